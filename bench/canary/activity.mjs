@@ -1,11 +1,4 @@
-import { LONG_WINDOWS, METRICS } from '@/lib/domain/release/watch';
-import { RATES } from './scenarios.mjs';
-
-const NAMES = Object.keys(RATES);
-/** Outcomes with the long window are known that much later, so they have a count of customers of their own. */
-const isLate = (name) => METRICS[name].window === LONG_WINDOWS;
-const [SEEN, SETTLED] = [NAMES.length, NAMES.length + 1];
-const WIDTH = NAMES.length + 2;
+import { LONG_WINDOWS } from '@/lib/domain/release/metrics';
 
 /**
  * The backstop's tallies under one share. The server reads them from the turns at every look, which is too slow for
@@ -13,16 +6,20 @@ const WIDTH = NAMES.length + 2;
  */
 export class Activity {
   looks = [];
-  total = new Int32Array(2 * WIDTH);
+  pending = [];
 
   /** `delay` is the long window, in looks. */
-  constructor(delay) {
-    this.delay = delay;
-    this.pending = [];
+  constructor(metrics, delay) {
+    Object.assign(this, { metrics, delay, width: metrics.length + 2 });
+    // Outcomes with the long window are known that much later, so they have a count of customers of their own.
+    this.isLate = metrics.map(({ window }) => window === LONG_WINDOWS);
+    this.total = new Int32Array(2 * this.width);
   }
 
+  unitsColumn = (late) => this.metrics.length + Number(late);
+
   mark({ customer, canary }, column, look) {
-    const at = column + (canary ? WIDTH : 0);
+    const at = column + (canary ? this.width : 0);
     if (customer && customer.activity !== this) Object.assign(customer, { activity: this, last: [] });
     const last = customer?.last[column];
     if (last === undefined) this.total[at]++;
@@ -33,12 +30,11 @@ export class Activity {
 
   /** The conversations of the next look. */
   add(conversations) {
-    const look = this.looks.push(new Int32Array(2 * WIDTH)) - 1;
+    const look = this.looks.push(new Int32Array(2 * this.width)) - 1;
     const file = (all, late, at) => {
-      const bits = [...NAMES.keys()].filter((bit) => isLate(NAMES[bit]) === late);
       for (const each of all) {
-        this.mark(each, late ? SETTLED : SEEN, at);
-        if (each.events) for (const bit of bits) if (each.events & (1 << bit)) this.mark(each, bit, at);
+        this.mark(each, this.unitsColumn(late), at);
+        for (const event of each.events) if (this.isLate[event] === late) this.mark(each, event, at);
       }
     };
     file(conversations, false, look);
@@ -49,13 +45,13 @@ export class Activity {
   tally(length) {
     let sums = this.total;
     if (length < this.looks.length) {
-      sums = new Int32Array(2 * WIDTH);
+      sums = new Int32Array(2 * this.width);
       for (const look of this.looks.slice(-length)) for (let at = 0; at < sums.length; at++) sums[at] += look[at];
     }
     const tally = {};
-    for (const [bit, name] of NAMES.entries()) {
-      const units = isLate(name) ? SETTLED : SEEN;
-      tally[name] = { n1: sums[WIDTH + units], n0: sums[units], x1: sums[WIDTH + bit], x0: sums[bit] };
+    for (const [event, { key }] of this.metrics.entries()) {
+      const units = this.unitsColumn(this.isLate[event]);
+      tally[key] = { n1: sums[this.width + units], n0: sums[units], x1: sums[this.width + event], x0: sums[event] };
     }
     return tally;
   }

@@ -11,6 +11,16 @@ const SECOND = { returns: 0.5 };
 /** A day's timed watch of 100 customers an hour, all on the canary. */
 const FULL = { perHour: 100, plan: 'watch', shares: { 0: 100 } };
 
+/** Own ratios from 0.2% to 40%. Every fifth is a sale, where a fall is harm, and the first is at 2%. */
+const ownRatios = (length) =>
+  Array.from({ length }, (_, at) => ({
+    id: `own${at}`,
+    number: at + 1,
+    rate: at ? 0.002 * 200 ** (((at * 7) % 20) / 19) : 0.02,
+    ...(at % 5 === 4 ? { event: `sale${at}`, worse: 'down' } : { words: [`word${at}`], worse: 'up' }),
+  }));
+const OWN = { own: ownRatios(20) };
+
 export const SCENARIOS = {
   same: {},
   'same-quiet': { perHour: 100 },
@@ -38,4 +48,10 @@ export const SCENARIOS = {
   'same-regulars': REGULARS,
   'same-second-conversation': SECOND,
   'same-full-share': FULL,
+  'same-20-own': OWN,
+  'own-ratio': { ...OWN, canary: { own0: 0.1 } },
+  'own-sale': { ...OWN, canary: { own19: 0.04 } },
+  'error-20-own': { ...OWN, canary: { error: 0.03 } },
+  'same-100-own': { own: ownRatios(100) },
+  'same-100-own-full-share': { ...FULL, own: ownRatios(100), drift: 0.6 },
 };

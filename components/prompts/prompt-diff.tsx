@@ -2,10 +2,12 @@ import { ArrowUpDown, Minus, Pencil, Plus } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { useRead } from '@/components/api';
 import { defineMessages, useLocale, useMessages } from '@/components/i18n';
+import { useRatios } from '@/components/known-ratios/use-ratios';
 import { Badge, cn, Loaded, TextDiff, TONE_CLASSES } from '@/components/ui';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { readDocument } from '@/lib/domain/prompt/edit';
 import { splitOrder } from '@/lib/domain/prompt/property-order';
+import type { KnownRatio } from '@/lib/domain/ratio-definitions/catalog';
 
 const messages = defineMessages({
   same: { en: 'Nothing changed.', zh: '没有改动。' },
@@ -30,12 +32,13 @@ type Side = { source: string; keepsOrder?: boolean };
 const NOTHING: Side = { source: '' };
 
 /** An old version may hold no order of properties, though its text has one. A draft that says the same stays so. */
-function changesBetween(before: Side, after: Side) {
+function changesBetween(before: Side, after: Side, ratios: KnownRatio[]) {
   const [was = {}, is = {}] = [readDocument(before.source), readDocument(after.source)];
   if (after.keepsOrder === undefined && !diffPrompts(was, is).length) return [];
   return diffPrompts(
     before.keepsOrder === false ? splitOrder(was).content : was,
     after.keepsOrder === false ? splitOrder(is).content : is,
+    new Map(ratios.map(({ id, name }) => [id, name])),
   );
 }
 
@@ -44,7 +47,8 @@ export function SourceDiff({ before = NOTHING, after }: { before?: Side; after: 
   const t = useMessages(messages);
   const locale = useLocale();
   const [showsFile, setShowsFile] = useState(false);
-  const changes = useMemo(() => changesBetween(before, after), [before, after]);
+  const ratios = useRatios();
+  const changes = useMemo(() => changesBetween(before, after, ratios), [before, after, ratios]);
   if (before.source === after.source && !changes.length) return <p className="text-muted">{t.same}</p>;
   return (
     <div className="flex min-w-0 flex-col gap-3">

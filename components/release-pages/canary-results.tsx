@@ -1,20 +1,23 @@
 import { Hourglass } from 'lucide-react';
 import { useEffect } from 'react';
-import { MEASURE_NAMES } from '@/lib/domain/release/measure-names';
 import { stepAt } from '@/lib/domain/release/plan';
 import { useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import type { CanaryResultsOutput, ReleaseProps } from '../releases/types';
+import { useFolded } from '../sandbox/fold';
 import { Callout, Card, EmptyState, Loaded, Stat } from '../ui';
 import { EvidenceChart } from './evidence-chart';
-import { MeasureTable } from './measure-table';
+import { type Measure, MeasureTable } from './measure-table';
 import { resultMessages } from './result-messages';
+
+const isOwn = ({ kind }: Measure) => kind !== 'builtIn';
 
 /** A signal that the app never sends would read as a perfect score, or as none completed. */
 function withData(measures: CanaryResultsOutput['measures']) {
   const isSent = ({ canary, live }: CanaryResultsOutput['measures'][number]) => !!canary.value || !!live.value;
   const completes = measures.some((measure) => measure.name === 'completed' && isSent(measure));
   return measures.filter((measure) => {
+    if (isOwn(measure)) return false;
     if (measure.name === 'incomplete') return (measure.canary.value ?? 1) < 1 || (measure.live.value ?? 1) < 1;
     if (measure.name === 'trueCompletion') return completes;
     const isSignal = ['completed', 'clicked', 'escalated', 'thumbsDown'].includes(measure.name);
@@ -26,7 +29,7 @@ function withData(measures: CanaryResultsOutput['measures']) {
 function Winner({ release, measures }: ReleaseProps & Pick<CanaryResultsOutput, 'measures'>) {
   const [t, format, locale] = [useMessages(resultMessages), useFormat(), useLocale()];
   const [better, worse] = ['better', 'worse'].map((wanted) =>
-    format.list(measures.filter(({ verdict }) => verdict === wanted).map(({ name }) => MEASURE_NAMES[name][locale])),
+    format.list(measures.filter(({ verdict }) => verdict === wanted).map(({ label }) => label[locale])),
   );
   const undecided = measures.some(({ p }) => p !== null) ? t.noWinner : t.noData;
   const [title = undecided, second] = [better && t.betterOn(better), worse && t.worseOn(worse)].filter(Boolean);
@@ -35,6 +38,19 @@ function Winner({ release, measures }: ReleaseProps & Pick<CanaryResultsOutput, 
       {second && <p>{second}</p>}
       {release.state === 'canary' && (better || worse) && <p>{t.promoteWinner}</p>}
     </Callout>
+  );
+}
+
+function OwnRatios({ watched, measures, slowMs }: CanaryResultsOutput) {
+  const t = useMessages(resultMessages);
+  const all: Measure[] = [...watched, ...measures.map((measure) => ({ ...measure, isShownOnly: true }))].filter(isOwn);
+  const { rows, note } = useFolded(all, ({ difference }) => Math.abs(difference ?? 0), 'border-t px-4 py-2.5');
+  if (!rows.length) return null;
+  return (
+    <>
+      <MeasureTable label={t.ownRatios} measures={rows} slowMs={slowMs} />
+      {note}
+    </>
   );
 }
 
@@ -56,14 +72,19 @@ function Findings({ release, results }: ReleaseProps & { results: CanaryResultsO
     const hint = `${t.thinHint(format.duration(plan.window))} ${rest}`;
     return <EmptyState icon={Hourglass} title={t.noData} description={hint} className="py-8" />;
   }
+  const table = (label: string, measures: Measure[]) =>
+    measures.length > 0 && <MeasureTable key={label} label={label} measures={measures} slowMs={slowMs} />;
   const tables = [
-    { label: t.watched, measures: withData(results.watched) },
-    { label: t.outcomes, measures: withData(results.measures) },
-  ].filter(({ measures }) => measures.length);
+    table(t.watched, withData(results.watched)),
+    <OwnRatios key="own" {...results} />,
+    table(t.outcomes, withData(results.measures)),
+  ];
   return (
     <>
       <div className="flex flex-col gap-4 p-4">
-        {plan.kind === 'ab' && <Winner release={release} measures={results.measures} />}
+        {plan.kind === 'ab' && (
+          <Winner release={release} measures={[...results.measures, ...results.watched.filter(isOwn)]} />
+        )}
         <div className="grid grid-cols-2 gap-4 sm:grid-cols-3">
           <Stat
             label={t.exposures}
@@ -84,9 +105,7 @@ function Findings({ release, results }: ReleaseProps & { results: CanaryResultsO
         {rest && <p className="text-muted text-xs">{rest}</p>}
         {exposures.canary > 0 && <EvidenceChart release={release} trail={trail} />}
       </div>
-      {(plan.kind === 'ab' ? tables.toReversed() : tables).map((table) => (
-        <MeasureTable key={table.label} {...table} slowMs={slowMs} />
-      ))}
+      {plan.kind === 'ab' ? tables.toReversed() : tables}
       <p className="border-t px-4 py-2.5 text-faint text-xs">{t.validity}</p>
     </>
   );

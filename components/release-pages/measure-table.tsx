@@ -1,10 +1,11 @@
-import { MEAN_MEASURES, MEASURE_NAMES } from '@/lib/domain/release/measure-names';
+import { MEAN_MEASURES } from '@/lib/domain/release/measure-names';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import type { CanaryResultsOutput } from '../releases/types';
 import { Badge, DataTable } from '../ui';
 import { resultMessages } from './result-messages';
 
-type Measure = CanaryResultsOutput['measures'][number];
+/** `isShownOnly` marks an own ratio that cannot roll this release back. */
+export type Measure = CanaryResultsOutput['measures'][number] & { isShownOnly?: boolean };
 
 const TONE = { better: 'ok', worse: 'danger', different: 'accent', unclear: 'neutral' } as const;
 /** In a smaller arm even a wide gap stays unproven, so "no clear gap" would reassure for nothing. */
@@ -60,6 +61,13 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
     const points = (share: number) => (share * 100).toFixed(1);
     return t.sinceBefore(`${signed(net.estimate, points)} ± ${points(net.high - net.estimate)}`);
   }
+  const notesOn = ({ name, kind, canary, live, alertsOnly, isShownOnly }: Measure) =>
+    [
+      name === 'slow' && t.slowerThan(format.duration(slowMs)),
+      (kind === 'score' || kind === 'judge') && t.scored(format.number(canary.total), format.number(live.total)),
+      alertsOnly && t.alertsOnly,
+      isShownOnly && t.notWatched,
+    ].filter(Boolean);
   return (
     <DataTable
       label={label}
@@ -69,10 +77,10 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
       columns={[
         {
           header: label,
-          cell: ({ name }) => (
+          className: 'wrap-anywhere min-w-24',
+          cell: (measure) => (
             <>
-              {MEASURE_NAMES[name][locale]}{' '}
-              {name === 'slow' && <span className={NOTE}>{t.slowerThan(format.duration(slowMs))}</span>}
+              {measure.label[locale]} <span className={NOTE}>{notesOn(measure).join(' · ')}</span>
             </>
           ),
         },

@@ -60,7 +60,7 @@ export function NextStepView({ release }: ReleaseProps) {
   const named =
     names.length > PEOPLE_NAMED + 1 ? [...names.slice(0, PEOPLE_NAMED), t.others(names.length - PEOPLE_NAMED)] : names;
   const tone =
-    next.step === 'alarm'
+    verdict?.do === 'alarm'
       ? 'danger'
       : next.step === 'fix' || next.step === 'revise' || next.step === 'decide'
         ? 'warn'

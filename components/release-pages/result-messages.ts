@@ -40,6 +40,13 @@ export const resultMessages = defineMessages({
   }),
   slowerThan: (time: string) => ({ en: `over ${time}`, zh: `超过 ${time}` }),
   watched: { en: 'Watched for harm', zh: '风险指标' },
+  ownRatios: { en: 'Your own ratios', zh: '自定义比率' },
+  notWatched: { en: 'only shown', zh: '仅展示，不会回滚' },
+  alertsOnly: { en: 'only alerts until labels confirm its judge', zh: '人工标注确认之前只告警' },
+  scored: (canary: string, live: string) => ({
+    en: `scored: ${canary} and ${live}`,
+    zh: `有评分：${canary} 个和 ${live} 个`,
+  }),
   outcomes: { en: 'Outcomes', zh: '业务效果' },
   validity: {
     en: 'Intervals are 95%. They and the p-values hold however often you look. The verdict is like for like: it compares only customers of the same time, so that a busy or a bad hour cannot tip it.',

@@ -27,6 +27,22 @@ function Regression({ release }: ReleaseProps) {
   return release.sandbox.report?.flagged && <Callout tone="warn">{t.regression}</Callout>;
 }
 
+/** Own ratios that were lately removed or weakened, or that this release excuses. */
+function WeakerWatches({ release }: ReleaseProps) {
+  const t = useMessages(stepMessages);
+  const warnings = release.warnings.filter(({ ratio }) => ratio);
+  if (!warnings.length) return null;
+  return (
+    <Callout tone="warn" title={t.weakerWatches}>
+      <ul className="wrap-anywhere flex list-disc flex-col gap-1 pl-4">
+        {warnings.map(({ code, ratio, message }) => (
+          <li key={`${code} ${ratio}`}>{message}</li>
+        ))}
+      </ul>
+    </Callout>
+  );
+}
+
 export function StartDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(stepMessages);
   const start = useStart({ release, onClose });
@@ -43,6 +59,7 @@ export function StartDialog({ release, onClose }: ReleaseDialogProps) {
       onClose={onClose}
     >
       {needsReason && <Regression release={release} />}
+      <WeakerWatches release={release} />
       {start.consent}
     </Confirm>
   );
@@ -88,6 +105,7 @@ export function SignDialog({ release, onClose }: ReleaseDialogProps) {
         </Callout>
       )}
       <Regression release={release} />
+      <WeakerWatches release={release} />
     </Confirm>
   );
 }

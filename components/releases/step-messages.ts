@@ -47,6 +47,7 @@ export const stepMessages = defineMessages({
     en: 'Yours is the last signature, so it starts the release.',
     zh: '你签字后，发布随即开始。',
   },
+  weakerWatches: { en: 'Less is watched than before', zh: '监控比之前少了' },
   regression: {
     en: 'The sandbox flagged a problem. Say why it is acceptable.',
     zh: '沙盒测试发现了问题。请说明为什么可以接受。',

@@ -1,18 +1,19 @@
-import { MEASURES } from '@/lib/domain/sandbox/measure-names';
+import { aboutMeasure } from '@/lib/domain/sandbox/measure-names';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Badge, cn, DataTable, TONE_CLASSES } from '../ui';
+import { useFolded } from './fold';
 import { sandboxMessages } from './messages';
 import type { MeasureOutput, SandboxReportOutput, SideNamesProps } from './types';
 
-const TONE = { better: 'ok', worse: 'danger', unclear: 'neutral' } as const;
+const TONE = { better: 'ok', worse: 'danger', different: 'accent', unclear: 'neutral' } as const;
 const ALWAYS_SHOWN: MeasureOutput['name'][] = ['passed', 'error', 'drift', 'unsupported', 'quality', 'emoji'];
 
 const signed = (value: number, text: string) => `${/[1-9]/.test(text) ? (value > 0 ? '+' : '−') : ''}${text}`;
 
 /** The likely range against the line of no change, each on a scale of its own. */
-function RangeBar({ interval, live, verdict, name }: MeasureOutput) {
+function RangeBar({ interval, live, verdict, ...measure }: MeasureOutput) {
   if (!interval || live === null) return null;
-  const least = MEASURES[name].unit === 'share' ? 0.2 : Math.max(live / 4, 0.0001);
+  const least = aboutMeasure(measure).unit === 'share' ? 0.2 : Math.max(live / 4, 0.0001);
   const reach = Math.max(-interval.low, interval.high, least);
   const place = (value: number) => 50 + (47 * value) / reach;
   return (
@@ -30,15 +31,15 @@ export function MeasureList({ measures, live, judge, names }: SandboxReportOutpu
   const [t, format, locale] = [useMessages(sandboxMessages), useFormat(), useLocale()];
   const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
   const texts = { share: format.percent, number, milliseconds: format.duration, money: format.cost };
-  const amount = ({ name }: MeasureOutput, value: number) => texts[MEASURES[name].unit](value);
+  const amount = (measure: MeasureOutput, value: number) => texts[aboutMeasure(measure).unit](value);
 
   function change(measure: MeasureOutput) {
-    const { name, candidate, live, interval, verdict } = measure;
+    const { candidate, live, interval, verdict } = measure;
     if (candidate === null) return null;
     const ends = interval ? [interval.low, interval.high] : [];
     if (live === null)
       return <span className="text-muted">{ends.map((end) => amount(measure, Math.max(0, end))).join(' … ')}</span>;
-    const isShare = MEASURES[name].unit === 'share';
+    const isShare = aboutMeasure(measure).unit === 'share';
     const gap = (value: number) =>
       signed(value, isShare ? Math.abs(value * 100).toFixed(1) : amount(measure, Math.abs(value)));
     return (
@@ -67,20 +68,28 @@ export function MeasureList({ measures, live, judge, names }: SandboxReportOutpu
         amount(measure, measure[side])
       ),
   });
+  const own = useFolded(
+    measures.filter(({ label }) => label),
+    (measure) => Math.abs((measure.candidate ?? 0) - (measure.live ?? 0)),
+  );
+  const builtIn = measures.filter(
+    ({ name, label, live, candidate }) => !label && (live || candidate || ALWAYS_SHOWN.includes(name)),
+  );
   const graded = measures.find(({ name }) => name === 'quality')?.count;
   return (
     <div className="flex flex-col gap-2">
       <DataTable
         label={t.measure}
-        rows={measures.filter(({ name, live, candidate }) => live || candidate || ALWAYS_SHOWN.includes(name))}
+        rows={[...builtIn, ...own.rows]}
         rowKey={({ name }) => name}
         columns={[
           {
             header: t.measure,
-            className: 'min-w-24',
+            className: 'wrap-anywhere min-w-24',
             cell: (measure) => (
               <>
-                {MEASURES[measure.name].name[locale]}
+                {aboutMeasure(measure).name[locale]}
+                {measure.label && <span className="ml-1.5 whitespace-nowrap text-faint text-xs">{t.own}</span>}
                 <span className="block text-xs sm:hidden">{change(measure)}</span>
               </>
             ),
@@ -96,6 +105,7 @@ export function MeasureList({ measures, live, judge, names }: SandboxReportOutpu
           },
         ]}
       />
+      {own.note}
       <p className="text-faint text-xs">
         {t.measuresNote} {judge ? !!graded && t.judgedBy(judge, graded) : t.noJudge}
       </p>

@@ -83,6 +83,8 @@ export const sandboxMessages = defineMessages({
   points: (value: string) => ({ en: `${value} pts`, zh: `${value} 个百分点` }),
   worse: { en: 'Worse', zh: '变差' },
   better: { en: 'Better', zh: '变好' },
+  different: { en: 'Different', zh: '有变化' },
+  own: { en: 'your own', zh: '自定义' },
   notMeasured: { en: 'Not measured', zh: '未测量' },
   measuresNote: {
     en: 'Ranges are 95% intervals: one that crosses zero may be chance. Drift is the distance from reference replies, from 0 to 1. Behaviour is counted before guards.',

@@ -15,7 +15,7 @@ const setText = (cursor: Cursor, text: string) =>
   cursor.set(text || (typeof cursor.path.at(-1) === 'number' ? '' : undefined));
 
 function NumberControl({ cursor }: Props) {
-  const scale = /_share$|^ratios\.|min_score/.test(fieldOf(cursor.path)) ? 100 : 1;
+  const scale = /_share$|^ratios\..+\.(min|max)$|min_score/.test(fieldOf(cursor.path)) ? 100 : 1;
   const shown = (value: unknown) =>
     typeof value === 'number' ? String(+(value * scale).toPrecision(12)) : String(value ?? '');
   // While it is typed, "0." must not turn into "0".

@@ -10,6 +10,7 @@ import { isProse, ScalarEditor, SeveralOf } from './controls';
 import { type Cursor, cursorItems, cursorKey, cursorText } from './cursor';
 import { isFeatured } from './hints';
 import { AddMenu, ErrorNote, ItemButtons } from './parts';
+import { RangesEditor } from './ranges';
 import { SchemaFields } from './schema-fields';
 
 type Props = { cursor: Cursor };
@@ -113,9 +114,8 @@ function Setting({ cursor, name, onFocus, onRemove }: Props & { name?: string; o
 
 /** An object whose keys people choose. */
 function Entries({ cursor }: Props) {
-  const { t, label } = useForm();
+  const { t } = useForm();
   const [name, setName] = useState('');
-  const known = cursor.form.propertyNames?.enum?.map(String);
   const add = (key: string) =>
     key && cursor.at(key).set(cursor.at(key).value ?? (cursor.at(key).form.type === 'object' ? {} : ''));
   return (
@@ -123,24 +123,18 @@ function Entries({ cursor }: Props) {
       {Object.keys(isObject(cursor.value) ? cursor.value : {}).map((key) => {
         const entry = cursor.at(key);
         const kept = { ...entry, set: (value: unknown) => entry.set(value ?? '') };
-        return (
-          <Setting key={key} name={known ? label(key) : key} cursor={kept} onRemove={() => entry.set(undefined)} />
-        );
+        return <Setting key={key} name={key} cursor={kept} onRemove={() => entry.set(undefined)} />;
       })}
-      {known ? (
-        <AddMenu cursor={cursor} options={known.map((key) => [label(key), () => add(key)])} />
-      ) : (
-        <TextInput
-          aria-label={t.entryName}
-          placeholder={t.entryName}
-          value={name}
-          onValue={setName}
-          onEnter={() => {
-            add(name.trim());
-            setName('');
-          }}
-        />
-      )}
+      <TextInput
+        aria-label={t.entryName}
+        placeholder={t.entryName}
+        value={name}
+        onValue={setName}
+        onEnter={() => {
+          add(name.trim());
+          setName('');
+        }}
+      />
     </div>
   );
 }
@@ -182,6 +176,7 @@ function Items({ cursor }: Props) {
 export function ValueEditor({ cursor }: Props) {
   const { type, properties, items } = cursor.form;
   if (isSchema(cursor)) return <SchemaFields cursor={cursor} />;
+  if (fieldOf(cursor.path) === 'ratios') return <RangesEditor cursor={cursor} />;
   if (type === 'object') return properties ? <ObjectEditor cursor={cursor} /> : <Entries cursor={cursor} />;
   if (type !== 'array') return <ScalarEditor cursor={cursor} />;
   if (items?.enum) return <SeveralOf cursor={cursor} options={items.enum} />;

@@ -40,7 +40,10 @@ const HINTS = new Map<string, Wording>(
       zh: '把部分问题转给其他提示词，按顺序使用第一条符合的规则。',
     },
     empathy: { en: 'Open with a kind word when the customer is upset.', zh: '客户情绪不好时，先说一句安抚的话。' },
-    ratios: { en: 'The range that you accept for each ratio.', zh: '各项比率可以接受的范围。' },
+    ratios: {
+      en: 'What you accept of each ratio, and of time and cost. A canary that is shown to pass a limit is rolled back.',
+      zh: '各项比率、用时和成本可以接受的范围。灰度确实超出界限时会自动回滚。',
+    },
     plugins: { en: 'Extensions that an admin has installed.', zh: '管理员安装的扩展。' },
     temperature: { en: 'From 0 to 2. Higher is more varied.', zh: '0 到 2，越高回答越多变。' },
     emoji_share: { en: 'The other conversations get no emoji at all.', zh: '其余会话完全不使用表情。' },
@@ -98,5 +101,4 @@ const FEATURED = new Set([
   'routing_rules.target',
 ]);
 
-export const isFeatured = (path: Path): boolean =>
-  FEATURED.has(fieldOf(path)) || /^ratios\..+\.(min|max)$/.test(fieldOf(path));
+export const isFeatured = (path: Path): boolean => FEATURED.has(fieldOf(path));

@@ -47,7 +47,3 @@ export function exchangeOf(trace: Trace) {
   });
   return clipExchange({ ...ruledTurnOf(trace), history });
 }
-
-/** Then the judge is asked twice. */
-export const isChangedByGuards = ({ reply, replyBeforeGuards, refused = [] }: JudgedExchange) =>
-  (replyBeforeGuards ?? reply) !== reply || refused.length > 0;

@@ -22,13 +22,24 @@ type Place = {
   path: (string | number)[];
   names: Wording[];
   orders: Record<'before' | 'after', Map<unknown, string[]>>;
+  /** What the project's own ratios are called, by id. */
+  ratios: Map<string, Wording>;
 };
 
 const LONGEST_INLINE = 48;
 const MOST_SHOWN = 200;
 const GUARDS =
   /^(safety_constraints|constraints|output|style|input_schema|ratios|plugins)|^actions\[\d+\]\.(when|once_per|limits|confirm)/;
-const KEYWORD_KEYS = new Set(['type', 'role', 'on_failure', 'once_per', 'format', 'language', 'applies_to']);
+const KEYWORD_KEYS = new Set([
+  'type',
+  'role',
+  'on_failure',
+  'once_per',
+  'format',
+  'language',
+  'applies_to',
+  'intended',
+]);
 const REORDERED = { en: ' reordered', zh: '：调整了顺序' };
 const IDENTITY_KEYS = ['name', 'id', 'target', 'type', 'role'];
 
@@ -39,7 +50,7 @@ const isProse = (value: unknown): value is string =>
 const lastKey = ({ path }: Place) => path.findLast((step) => typeof step === 'string') ?? '';
 
 /** A value in words, with no JSON. */
-function show(value: unknown, key: string, locale: Locale): string {
+function show(value: unknown, key: string, locale: Locale, inRange = false): string {
   const [comma, semicolon] = locale === 'zh' ? ['、', '；'] : [', ', '; '];
   if (Array.isArray(value))
     return value.map((item) => show(item, key, locale)).join(value.some(isObject) ? semicolon : comma);
@@ -47,16 +58,17 @@ function show(value: unknown, key: string, locale: Locale): string {
     return Object.entries(value)
       .map(
         ([name, inner]) =>
-          `${(key === 'properties' ? { en: name, zh: name } : labelOf(name))[locale]} ${show(inner, name, locale)}`,
+          `${(key === 'properties' ? { en: name, zh: name } : labelOf(name))[locale]} ${show(inner, name, locale, inRange)}`,
       )
       .join(semicolon);
   if (typeof value === 'boolean') return (value ? { en: 'on', zh: '开' } : { en: 'off', zh: '关' })[locale];
-  if (typeof value === 'number' && key.endsWith('_share')) return `${+(value * 100).toFixed(2)}%`;
+  if (typeof value === 'number' && (key.endsWith('_share') || (inRange && /^(min|max)$/.test(key))))
+    return `${+(value * 100).toPrecision(12)}%`;
   return KEYWORD_KEYS.has(key) ? labelOf(String(value))[locale] : String(value);
 }
 
 const brief = (value: unknown, place: Place, locale: Locale) =>
-  shorten(show(value, lastKey(place), locale), MOST_SHOWN);
+  shorten(show(value, lastKey(place), locale, place.path[0] === 'ratios'), MOST_SHOWN);
 
 function change(place: Place, kind: PromptChange['kind'], rest: Wording, text?: PromptChange['text']): PromptChange {
   const path = formatFieldPath(place.path);
@@ -156,7 +168,8 @@ function compareFields(before: Fields, after: Fields, place: Place): PromptChang
   const read = (fields: Fields, key: string) => (Object.hasOwn(fields, key) ? fields[key] : undefined);
   return [...new Set([...Object.keys(after), ...Object.keys(before)])].flatMap((key) => {
     const isName = place.orders.after.has(after);
-    const name = isName || lastKey(place) === 'properties' ? { en: key, zh: key } : labelOf(key);
+    const own = String(place.path) === 'ratios' ? place.ratios.get(key) : undefined;
+    const name = own ?? (isName || lastKey(place) === 'properties' ? { en: key, zh: key } : labelOf(key));
     const names = !isName && ['content', 'properties', 'use'].includes(key) ? place.names : [...place.names, name];
     return compare(read(before, key), read(after, key), { ...place, path: [...place.path, key], names });
   });
@@ -195,7 +208,11 @@ function compare(before: unknown, after: unknown, place: Place): PromptChange[] 
 }
 
 /** What changed in meaning between two prompt documents. Empty exactly when their fingerprints are equal. */
-export function diffPrompts(before: Fields | undefined, after: Fields): PromptChange[] {
+export function diffPrompts(
+  before: Fields | undefined,
+  after: Fields,
+  ratios = new Map<string, Wording>(),
+): PromptChange[] {
   const orders = { before: servedOrder(before ?? {}), after: servedOrder(after) };
-  return compare(splitOrder(before ?? {}).content, splitOrder(after).content, { path: [], names: [], orders });
+  return compare(splitOrder(before ?? {}).content, splitOrder(after).content, { path: [], names: [], orders, ratios });
 }

@@ -1,10 +1,13 @@
 import type { Cell } from '../statistics/likelihood';
 import type { Moments } from '../statistics/mean-difference';
 import type { Share } from './assignment';
-import type { Outcomes } from './outcomes';
+import type { Compared } from './metrics';
 
 /** The canary's, then the live arm's. */
 type Pair = [number, number];
+
+/** What one conversation adds to its block. Yes is 1. */
+export type Outcomes = Partial<Record<string, number>>;
 
 export type Block = {
   endsAt: number;
@@ -25,7 +28,7 @@ const FEWEST_UNITS = 20;
 /** Replicas learn of a new share within this time. */
 const SETTLING_MS = 500;
 
-export const countArms = (arrivals: Arrival[]): Pair => {
+export const countArms = (arrivals: Pick<Arrival, 'canary'>[]): Pair => {
   const canary = arrivals.filter((arrival) => arrival.canary).length;
   return [canary, arrivals.length - canary];
 };
@@ -81,22 +84,46 @@ export function cutBlocks<Unit extends Arrival>(arrivals: Unit[], { shares, look
   return blocks;
 }
 
-export function sumOutcomes(units: { canary: boolean; outcomes: Outcomes }[]): Block['totals'] {
+export function sumOutcomes<Unit extends Pick<Arrival, 'canary'>>(
+  units: Unit[],
+  outcomesOf: (unit: Unit) => Outcomes,
+): Block['totals'] {
   const totals: Block['totals'] = {};
-  for (const { canary, outcomes } of units) {
-    for (const [name, value = 0] of Object.entries(outcomes)) {
+  for (const unit of units) {
+    for (const [name, value = 0] of Object.entries(outcomesOf(unit))) {
       totals[name] ??= [0, 0];
-      totals[name][canary ? 0 : 1] += value;
+      totals[name][unit.canary ? 0 : 1] += value;
     }
   }
   return totals;
 }
 
-export const contingencyCellsOf = (blocks: Block[], outcome: string): Cell[] =>
-  blocks.flatMap(({ units: [n1, n0], totals }) => {
-    const events = totals[outcome];
-    return events ? [{ n1, n0, x1: events[0], x0: events[1] }] : [];
+/** `sums` are what people are told: the events as they happened, or the scores that they were drawn from. */
+export type ArmCounts = Cell & { sums?: Pair };
+
+export const sumsOf = ({ x1, x0, sums }: ArmCounts): Pair => sums ?? [x1, x0];
+
+export function asSeen(counts: ArmCounts): Cell {
+  const [x1, x0] = sumsOf(counts);
+  return { n1: counts.n1, n0: counts.n0, x1, x0 };
+}
+
+/** An outcome that only some units have is counted out of those. */
+export const contingencyCellsOf = (blocks: Pick<Block, 'units' | 'totals'>[], outcome: string): ArmCounts[] =>
+  blocks.flatMap(({ units, totals }) => {
+    const [events, [n1, n0]] = [totals[outcome], totals[`${outcome}.count`] ?? units];
+    return events ? [{ n1, n0, x1: events[0], x0: events[1], sums: totals[`${outcome}.sum`] }] : [];
   });
+
+/** Where a fall is harm, the bad event is that it did not happen. */
+export const asHarm = ({ worse }: Pick<Compared, 'worse'>, cell: ArmCounts): ArmCounts =>
+  worse === 'down' ? { ...cell, x1: cell.n1 - cell.x1, x0: cell.n0 - cell.x0, sums: sumsOf(cell) } : cell;
+
+export function addCells(cells: ArmCounts[]): ArmCounts {
+  const total = (count: keyof Cell) => sumOf(cells, (cell) => cell[count]);
+  const sums: Pair = [sumOf(cells, (cell) => sumsOf(cell)[0]), sumOf(cells, (cell) => sumsOf(cell)[1])];
+  return { n1: total('n1'), n0: total('n0'), x1: total('x1'), x0: total('x0'), sums };
+}
 
 export const momentsOf = (blocks: Block[], amount: string): [Moments, Moments][] =>
   blocks.map(({ totals }) => {

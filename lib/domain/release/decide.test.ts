@@ -3,11 +3,11 @@ import { expect, test } from 'vitest';
 import { cutBlocks } from './blocks';
 import { decide } from './decide';
 import { likelyDuration, suggestPlan } from './forecast';
-import { earlyOutcomes, lateOutcomes } from './outcomes';
+import { scorerOf } from './outcomes';
 import { rolloutPlanOf } from './plan';
 import { DEFAULT_POLICIES } from './policy';
-import { compareArms, timeToVerdict } from './results';
-import { addBlock, newEvidence, watchOf } from './watch';
+import { BUSINESS_OUTCOMES, compareArms, timeToVerdict } from './results';
+import { addBlock, metricsOf, newEvidence, watchOf } from './watch';
 
 const { production } = DEFAULT_POLICIES;
 const MINUTE = 60_000;
@@ -46,7 +46,7 @@ test.each([
   ['and no more does a flawless canary', { percent: 100, minutes: 30, units: [900, 0] }, { do: 'continue' }],
   ['an A/B test never does', { kind: 'ab', percent: 50, minutes: 9999, units: [400, 400] }, { do: 'continue' }],
 ])('%s', (_name, { kind = 'standard', minutes, units = [0, 0], errors = [0, 0], ...canary }, expected) => {
-  const evidence = newEvidence({ metrics: ['error'] }, false);
+  const evidence = newEvidence(metricsOf({ metrics: ['error'] }), false);
   addBlock(evidence, { endsAt: 0, percent: canary.percent, units, draws: units, totals: { error: errors } });
   const plan = rolloutPlanOf(production, { kind }, true);
   expect(decide({ ...canary, plan, startedAt: 0, stepSince: 0 }, evidence, minutes * MINUTE)).toMatchObject(expected);
@@ -91,8 +91,14 @@ test('a conversation counts once, by what happened before guards and by what the
     measures: { emoji: { count: 0, total: 1, countBeforeGuards: 1 } },
   });
   const turns = [turn('运费谁承担？', [{ rating: 1 }, { rating: 5 }]), turn('运费谁承担', [{ completed: true }])];
-  expect(earlyOutcomes(turns, 100)).toMatchObject({ emoji: 1, slow: 0, 'emojiShare.sum': 0 });
-  expect(lateOutcomes(turns)).toMatchObject({ completed: 1, repeatQuestion: 1, trueCompletion: 0, thumbsDown: 0 });
+  const watch = { slowMs: 100, ranges: { emoji: { max: 0.1 } } };
+  expect(scorerOf(watch, false)(turns, 0)).toMatchObject({ emoji: 1, slow: 0, 'emojiShare.sum': 0 });
+  expect(scorerOf(watch, true)(turns, 0)).toMatchObject({
+    completed: 1,
+    repeatQuestion: 1,
+    trueCompletion: 0,
+    thumbsDown: 0,
+  });
 });
 
 test.each([
@@ -113,6 +119,7 @@ test.each([
   ['is excused in the release that states it', undefined, { intended: 'up' }, false],
   ['is watched again once it has gone live', { intended: 'up' }, { intended: 'up' }, true],
   ['is excused again when its range moves', { intended: 'up' }, { intended: 'up', min: 0.2 }, false],
+  ['is not bounded by a max of 100%', { intended: 'up', max: 1 }, { intended: 'up', max: 1 }, true],
   ['stays excused under a max', { intended: 'up', max: 0.3 }, { intended: 'up', max: 0.3 }, false],
 ])('an intended rise %s', (_name, live, candidate, watched) => {
   const { metrics } = watchOf({ ratios: { emoji: candidate } }, { ratios: live && { emoji: live } }, null);
@@ -122,7 +129,7 @@ test.each([
 test('the time that an A/B test still needs goes by a signal that the app sends', () => {
   const needed = (clicked) => {
     const blocks = [{ units: [1000, 1000], totals: { completed: [0, 0], clicked } }];
-    return timeToVerdict(compareArms(['completed', 'clicked'], blocks, undefined, 60 * MINUTE));
+    return timeToVerdict(compareArms(BUSINESS_OUTCOMES, blocks, undefined, 60 * MINUTE));
   };
   expect(needed([0, 0])).toBeNull();
   expect(needed([310, 300])).toBeGreaterThan(120 * MINUTE);

@@ -1,6 +1,7 @@
 import type { Evidence } from '../statistics/evidence';
 import type { Backstop } from './backstop';
 import { type Plan, stepAt } from './plan';
+import type { Breach } from './ranges';
 
 export const ROLLBACK_AT = 20;
 const HOLD_AT = 1000;
@@ -17,19 +18,26 @@ export type Canary = {
 
 export type Decision =
   | { do: 'advance'; percent: number }
-  | { do: 'rollback' | 'hold' | 'promote' | 'undecided' }
+  | { do: 'rollback' | 'hold' | 'alarm' | 'promote' | 'undecided' }
   | { do: 'continue'; waitsFor: 'person' | 'time' | 'evidence' };
 
+/** What is known beside the evidence. `alarmed` is harm on a ratio that may not roll back, and so needs a person. */
+export type Findings = Backstop & { breach?: Breach; alarmed?: boolean };
+
+export const showsHarm = (evidence: Evidence, { breach, harm }: Findings) =>
+  evidence.harm.log >= Math.log(ROLLBACK_AT) || !!breach || !!harm;
+
 /** What to do with a canary now. The first rule that applies wins. */
-export function decide(canary: Canary, evidence: Evidence, now: number, backstop: Backstop = {}): Decision {
+export function decide(canary: Canary, evidence: Evidence, now: number, findings: Findings = {}): Decision {
   const { plan, percent } = canary;
-  if (evidence.harm.log >= Math.log(ROLLBACK_AT) || evidence.breach || backstop.harm) return { do: 'rollback' };
+  if (showsHarm(evidence, findings)) return { do: 'rollback' };
   if (evidence.logMismatch >= Math.log(HOLD_AT) && !canary.mismatchAccepted) return { do: 'hold' };
+  if (findings.alarmed) return { do: 'alarm' };
   if (canary.paused || percent === 0 || plan.kind === 'ab') return { do: 'continue', waitsFor: 'person' };
 
   const next = plan.steps.find((step) => step.percent > percent);
   // A larger share settles a doubt sooner, but promotion would leave nothing to compare with.
-  const safe = proofOf(canary, evidence) >= 1 && (!!next || (evidence.isCompared && !backstop.doubt));
+  const safe = proofOf(canary, evidence) >= 1 && (!!next || (evidence.isCompared && !findings.doubt));
   const hadItsTime = now - canary.stepSince >= plan.every;
   if (safe && hadItsTime) return next ? { do: 'advance', percent: next.percent } : { do: 'promote' };
   if (plan.deadline === null ? hadItsTime : now - canary.startedAt >= plan.deadline) return { do: 'undecided' };

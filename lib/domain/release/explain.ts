@@ -1,12 +1,13 @@
 import type { Evidence } from '../statistics/evidence';
 import { joinWordings, type Wording } from '../wording';
 import type { ArmGap, Backstop } from './backstop';
-import { type Canary, type Decision, proofOf } from './decide';
-import { type CanaryMeasureName, MEASURE_NAMES, percentText } from './measure-names';
+import { type ArmCounts, addCells, asSeen } from './blocks';
+import { type Canary, type Decision, type Findings, proofOf } from './decide';
+import { MEASURE_NAMES, percentText } from './measure-names';
+import { type Compared, isSampled, type Metric } from './metrics';
 import { stepAt } from './plan';
-import type { MetricName } from './watch';
 
-type Seen = Evidence<MetricName>;
+type Seen = Evidence<Metric>;
 
 const rate = (events: number, units: number) => percentText(units ? events / units : 0);
 
@@ -17,21 +18,38 @@ function counted({ metrics }: Seen): Wording {
   return { en: `${n1} canary and ${n0} live conversations`, zh: ` ${n1} 个灰度会话和 ${n0} 个线上会话` };
 }
 
-const BLOCKED = { en: 'Refused by a guard, or against the contract', zh: '被防护拒绝或不符合输出约定' };
+const CUSTOMERS = { en: 'customers', zh: '位客户', each: '位' };
+const CONVERSATIONS = { en: 'conversations', zh: '个会话', each: '个' };
 
-function gapText({ name, n1, n0, x1, x0, against }: ArmGap): Wording {
-  const { en, zh } = { ...MEASURE_NAMES, failing: MEASURE_NAMES.error, blocked: BLOCKED }[name];
-  const most = name in MEASURE_NAMES ? { en: '', zh: '' } : { en: ' on most of their turns', zh: '多数轮次如此' };
-  const own = {
-    en: `${en}: ${x1} of ${n1} canary customers (${rate(x1, n1)})${most.en}`,
-    zh: `${zh}：灰度 ${n1} 位客户中有 ${x1} 位（${rate(x1, n1)}）${most.zh}`,
+/** Both arms' figures, to begin and to end a sentence. `ones` follows live's number. */
+function armsText(compared: Compared, counts: ArmCounts, unit: typeof CUSTOMERS, ones = '') {
+  const [{ label }, { n1, n0, x1, x0 }] = [compared, asSeen(counts)];
+  const [canary, live] = [rate(x1, n1), rate(x0, n0)];
+  if (isSampled(compared))
+    return {
+      canary: {
+        en: `${label.en}: ${canary} on average in ${n1} scored canary ${unit.en}`,
+        zh: `${label.zh}：灰度有评分的 ${n1} ${unit.zh}平均为 ${canary}`,
+      },
+      live: { en: `${live} in ${n0}${ones}`, zh: `${n0} ${unit.each}平均为 ${live}` },
+    };
+  return {
+    canary: {
+      en: `${label.en}: ${x1} of ${n1} canary ${unit.en} (${canary})`,
+      zh: `${label.zh}：灰度 ${n1} ${unit.zh}中有 ${x1} ${unit.each}（${canary}）`,
+    },
+    live: { en: `${x0} of ${n0}${ones} (${live})`, zh: `${n0} ${unit.each}中有 ${x0} ${unit.each}（${live}）` },
   };
-  if (against === 'nothing' || !n0)
+}
+
+function gapText({ event, against, ...counts }: ArmGap): Wording {
+  const { canary, live } = armsText(event, counts, CUSTOMERS);
+  const own = joinWordings([canary, event.mostly && { en: 'on most of their turns', zh: '多数轮次如此' }]);
+  if (against === 'nothing' || !counts.n0)
     return {
       en: `${own.en}. Live has too few customers to compare with, so this is not a randomised comparison.`,
       zh: `${own.zh}。线上客户太少，无法对比，因此这不是随机对照的结果。`,
     };
-  const live = { en: `${x0} of ${n0} (${rate(x0, n0)})`, zh: `${n0} 位中有 ${x0} 位（${rate(x0, n0)}）` };
   return against === 'live'
     ? { en: `${own.en}, against ${live.en} on live.`, zh: `${own.zh}，线上 ${live.zh}。` }
     : {
@@ -40,24 +58,31 @@ function gapText({ name, n1, n0, x1, x0, against }: ArmGap): Wording {
       };
 }
 
-function harm(evidence: Seen, backstop: Backstop): Wording {
-  const { breach, harm } = evidence;
+/** The harm that was shown, and the id of what it was shown on. */
+export function explainHarm(evidence: Seen, { breach, harm }: Findings): { id: string; explanation: Wording } {
   if (breach) {
-    const { en, zh } = MEASURE_NAMES[breach.ratio as CanaryMeasureName];
-    const [seen, limit] = [percentText(breach.rate), percentText(breach.limit)];
-    return {
-      en: `${en}: ${seen} in the canary, beyond the prompt's limit of ${limit}, while live stayed within it.`,
-      zh: `${zh}：灰度中为 ${seen}，超出了提示词设定的界限 ${limit}，而线上没有超出。`,
+    const { id, label, seen, limit } = breach;
+    const explanation = {
+      en: `${label.en}: ${seen} in the canary, beyond the prompt's limit of ${limit}, while live stayed within it.`,
+      zh: `${label.zh}：灰度中为 ${seen}，超出了提示词设定的界限 ${limit}，而线上没有超出。`,
     };
+    return { id, explanation };
   }
-  if (backstop.harm) return gapText(backstop.harm);
-  const { name, evidence: worst } = harm.worst as Seen['metrics'][number];
-  const { n1, n0, x1, x0 } = worst.total;
-  return {
-    en: `${MEASURE_NAMES[name].en}: ${x1} of ${n1} canary conversations (${rate(x1, n1)}), against ${x0} of ${n0} live ones (${rate(x0, n0)}). That is too large a gap to be chance.`,
-    zh: `${MEASURE_NAMES[name].zh}：灰度 ${n1} 个会话中有 ${x1} 个（${rate(x1, n1)}），线上 ${n0} 个中有 ${x0} 个（${rate(x0, n0)}）。差距之大不是偶然。`,
+  if (harm) return { id: harm.event.id, explanation: gapText(harm) };
+  const worst = evidence.harm.worst as Seen['metrics'][number];
+  const { canary, live } = armsText(worst, addCells(worst.evidence.cells), CONVERSATIONS, ' live ones');
+  const explanation = {
+    en: `${canary.en}, against ${live.en}. That is too large a gap to be chance.`,
+    zh: `${canary.zh}，线上 ${live.zh}。差距之大不是偶然。`,
   };
+  return { id: worst.id, explanation };
 }
+
+/** Follows the harm that only a judge has seen. */
+export const JUDGE_NOT_TRUSTED = {
+  en: "A model judged this, and people's labels have not shown that it judges well. So Reins has not rolled back, and will neither raise the share nor promote: a person must decide.",
+  zh: '这是模型的判断，而人工标注尚未证明它判断得准。因此 Reins 没有回滚，也不会提高比例或全量，需要人工决定。',
+};
 
 function passed(canary: Canary, evidence: Seen): Wording {
   const { en, zh } = counted(evidence);
@@ -81,7 +106,7 @@ function passed(canary: Canary, evidence: Seen): Wording {
 
 function unproven(canary: Canary, evidence: Seen): Wording {
   const widen = canary.plan.steps[stepAt(canary.plan, canary.percent)]?.widen ?? 1;
-  const weakest = MEASURE_NAMES[evidence.safety(widen)[0]?.name ?? 'error'];
+  const weakest = evidence.safety(widen)[0]?.label ?? MEASURE_NAMES.error;
   const proof = Math.floor(proofOf(canary, evidence) * 100);
   const { en, zh } = counted(evidence);
   return {
@@ -93,7 +118,7 @@ function unproven(canary: Canary, evidence: Seen): Wording {
 const join = (...parts: (Wording | false)[]) => joinWordings(parts);
 
 /** What lies outside the blocks. */
-type Beyond = { backstop: Backstop; uncounted: { count: number; atLeast: boolean } };
+type Beyond = { findings: Findings; uncounted: { count: number; atLeast: boolean } };
 
 /** The one way to "no harm seen": past a doubt, and past the lack of a comparison. */
 function finding(decision: Decision, canary: Canary, evidence: Seen, { doubt }: Backstop): Wording {
@@ -118,9 +143,9 @@ export function explainDecision(
   decision: Decision,
   canary: Canary,
   evidence: Seen,
-  { backstop, uncounted }: Beyond,
+  { findings, uncounted }: Beyond,
 ): Wording {
-  if (decision.do === 'rollback') return harm(evidence, backstop);
+  if (decision.do === 'rollback') return explainHarm(evidence, findings).explanation;
   if (decision.do === 'hold') {
     const seen = counted(evidence);
     return {
@@ -132,7 +157,7 @@ export function explainDecision(
   const { count, atLeast } = uncounted;
   return join(
     decision.do === 'undecided' && { en: 'Time is up, and a person must choose.', zh: '已到期限，需要人工决定。' },
-    finding(decision, canary, evidence, backstop),
+    finding(decision, canary, evidence, findings),
     count > 0 && {
       en: `Conversations waiting or not counted, and checked only for gross harm: ${atLeast ? 'at least ' : ''}${count}.`,
       zh: `${atLeast ? '至少' : ''}有 ${count} 个会话仍在等待或未计入对比，只检查了有无严重问题。`,

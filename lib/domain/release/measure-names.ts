@@ -1,15 +1,13 @@
-import type { ShareName } from '../prompt/sections/ratios';
 import { RATIOS } from '../ratio/descriptions';
+import type { RatioName } from '../ratio/ratio';
 import type { Wording } from '../wording';
 
+const ratioNames = Object.fromEntries(Object.entries(RATIOS).map(([id, { name }]) => [id, name]));
+
+/** The built-in ratios, and what else a canary measures of a conversation. */
 export const MEASURE_NAMES = {
-  error: RATIOS.error.name,
+  ...(ratioNames as Record<RatioName, Wording>),
   slow: { en: 'Slow replies', zh: '回复过慢' },
-  emoji: RATIOS.emoji.name,
-  repeat: RATIOS.repeat.name,
-  contractFailure: RATIOS.contractFailure.name,
-  refusedAction: RATIOS.refusedAction.name,
-  contextKeptOut: RATIOS.contextKeptOut.name,
   incomplete: { en: 'Not completed', zh: '未完成' },
   thumbsDown: { en: 'Thumbs down', zh: '差评' },
   completed: { en: 'Completion', zh: '完成率' },
@@ -20,10 +18,9 @@ export const MEASURE_NAMES = {
   rating: { en: 'Rating', zh: '评分' },
   duration: { en: 'Duration', zh: '会话时长' },
   cost: { en: 'Cost', zh: '每个会话的成本' },
-} satisfies Record<string, Wording> & Record<ShareName, Wording>;
-export type CanaryMeasureName = keyof typeof MEASURE_NAMES;
+} satisfies Record<string, Wording>;
 
 /** The rest are rates. */
-export const MEAN_MEASURES: CanaryMeasureName[] = ['rating', 'duration', 'cost'];
+export const MEAN_MEASURES = ['rating', 'duration', 'cost'];
 
 export const percentText = (rate: number) => `${Number((rate * 100).toPrecision(rate < 0.1 ? 2 : 3))}%`;

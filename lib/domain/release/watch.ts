@@ -1,86 +1,74 @@
 import type { Prompt } from '../prompt/schema';
-import type { Ranges, ShareName } from '../prompt/sections/ratios';
-import { type BinaryMetric, Evidence, logAboveLimit } from '../statistics/evidence';
-import { type Block, canaryProbability, contingencyCellsOf, momentsOf, sumOf } from './blocks';
-
-export const LONG_WINDOWS = 3;
-
-/** What a canary watches. Windows are counted in the policy's `window`. */
-export const METRICS = {
-  error: { weight: 1, margin: 0.01, window: 1 },
-  slow: { weight: 1, margin: 0.02, window: 1 },
-  emoji: { weight: 1, margin: 0.03, window: 1 },
-  repeat: { weight: 1, margin: 0.02, window: 1 },
-  contractFailure: { weight: 1, margin: 0.02, window: 1 },
-  refusedAction: { weight: 1, margin: null, window: 1 },
-  incomplete: { weight: 1, margin: 0.03, window: LONG_WINDOWS },
-  thumbsDown: { weight: 1, margin: null, window: LONG_WINDOWS },
-} satisfies Record<string, BinaryMetric>;
-export type MetricName = keyof typeof METRICS;
+import type { Ranges } from '../prompt/sections/ratios';
+import { describeDefinition, ratiosOf } from '../ratio-definitions/catalog';
+import type { RatioDefinition } from '../ratio-definitions/definition';
+import { Evidence } from '../statistics/evidence';
+import { asHarm, type Block, canaryProbability, contingencyCellsOf, sumOf } from './blocks';
+import { METRICS, type Metric, metricOf } from './metrics';
+import { isIntended, rangesOf } from './ranges';
 
 /** Frozen when a release starts. */
-export type Watch = { metrics: MetricName[]; slowMs: number; ranges: Ranges };
+export type Watch = {
+  /** The built-in ones that are watched. */
+  metrics: string[];
+  slowMs: number;
+  ranges: Ranges;
+  /** The own ratios of its prompt. The runtime measures them for as long as the canary runs. */
+  definitions?: RatioDefinition[];
+};
 
 const SLOW_WITHOUT_HISTORY_MS = 1500;
 /** No customer can tell such turns apart, so they never count as slow. */
 const INSTANT_MS = 50;
-/** Stricter than the rule for harm, since a prompt may state many limits. */
-const BREACH_AT = 100;
 
-/**
- * An intended rise stays in the prompt's file after it has gone live. Unless a `max` bounds it, it excuses only the
- * release that states it, or the ratio would never be watched again.
- */
-export function rangesOf(candidate: Pick<Prompt, 'ratios'>, live?: Pick<Prompt, 'ratios'>): Watch['ranges'] {
-  const entries = Object.entries(candidate.ratios ?? {}).map(([name, range]) => {
-    const before = live?.ratios?.[name as ShareName];
-    const spent = range.max === undefined && before?.intended === 'up' && before.min === range.min && !before.max;
-    return [name, spent ? { min: range.min } : range];
-  });
-  return Object.fromEntries(entries);
-}
-
-export function watchOf(candidate: Prompt, live: Prompt, liveP95Ms: number | null): Watch {
+export function watchOf(
+  candidate: Prompt,
+  live: Prompt,
+  liveP95Ms: number | null,
+  definitions?: RatioDefinition[],
+): Watch {
   const ranges = rangesOf(candidate, live);
   const both = (has: (prompt: Prompt) => unknown) => Boolean(has(candidate) && has(live));
   // A new contract or action can only be broken on one arm, which says nothing about that arm being worse.
-  const comparable: Partial<Record<MetricName, boolean>> = {
+  const comparable: Partial<Record<string, boolean>> = {
     contractFailure: both((prompt) => prompt.output_contract),
     refusedAction: both((prompt) => prompt.actions?.length),
   };
+  const watched = METRICS.filter((metric) => comparable[metric.id] !== false && !isIntended(metric, ranges));
   return {
-    metrics: (Object.keys(METRICS) as MetricName[]).filter(
-      (name) => comparable[name] !== false && ranges[name as ShareName]?.intended !== 'up',
-    ),
+    metrics: watched.map(({ id }) => id),
     slowMs: liveP95Ms === null ? SLOW_WITHOUT_HISTORY_MS : Math.max(INSTANT_MS, liveP95Ms),
     ranges,
+    definitions,
   };
 }
 
-/** Where the app sends no completion signals, there is no completion to prove. */
-export function newEvidence({ metrics }: Pick<Watch, 'metrics'>, sendsCompletion: boolean) {
-  const settings = (name: MetricName) =>
-    name === 'incomplete' && !sendsCompletion ? { ...METRICS[name], margin: null } : METRICS[name];
-  return new Evidence<MetricName>(Object.fromEntries(metrics.map((name) => [name, settings(name)])));
+/** The ratios that are shares, built-in and own, whether or not a change in them is harm. */
+export const sharesOf = ({ definitions = [] }: Pick<Watch, 'definitions'>) =>
+  ratiosOf(definitions).filter(({ unit }) => unit === 'share');
+
+/** What can roll it back. The own ratios together weigh as much as the built-in ones. */
+export function metricsOf({
+  metrics,
+  ranges = {},
+  definitions = [],
+}: Pick<Watch, 'metrics'> & Partial<Watch>): Metric[] {
+  const builtIn = METRICS.filter(({ id }) => metrics.includes(id));
+  const own = definitions.map(describeDefinition).filter((ratio) => ratio.canary && !isIntended(ratio, ranges));
+  return [...builtIn, ...own.map((ratio) => metricOf(ratio, builtIn.length / own.length))];
 }
 
-export function addBlock(evidence: Evidence<MetricName>, block: Block) {
+/** The evidence on `some` of the metrics, each with the weight that it has among all. */
+export function newEvidence(all: Metric[], sendsCompletion: boolean, some = all) {
+  // Where the app sends no completion signals, there is no completion to prove.
+  const settings = (metric: Metric) =>
+    metric.id === 'incomplete' && !sendsCompletion ? { ...metric, margin: null } : metric;
+  const totalWeight = sumOf(all, ({ weight }) => weight);
+  return new Evidence(Object.fromEntries(some.map((metric) => [metric.id, settings(metric)])), totalWeight);
+}
+
+export function addBlock(evidence: Evidence<Metric>, block: Block) {
   evidence.addDraws(canaryProbability(block), ...block.draws);
-  for (const { name } of evidence.metrics)
-    for (const cell of contingencyCellsOf([block], name)) evidence.addOutcomes(name, cell);
-}
-
-/** A range that the canary has left, while the live arm, over the same moments, has not. */
-export function breachOf({ ranges }: Watch, blocks: Block[]): Evidence['breach'] {
-  for (const [ratio, { min, max }] of Object.entries(ranges)) {
-    const moments = momentsOf(blocks, `${ratio}Share`).filter(([, live]) => live.count);
-    const count = sumOf(moments, ([canary]) => canary.count);
-    const sum = sumOf(moments, ([canary]) => canary.sum);
-    const liveRate = sumOf(moments, ([canary, live]) => (canary.count * live.sum) / live.count) / count;
-    const proven = (log: number) => log >= Math.log(BREACH_AT);
-    if (max !== undefined && liveRate <= max && proven(logAboveLimit(sum, count, max)))
-      return { ratio, rate: sum / count, limit: max };
-    if (min !== undefined && liveRate >= min && proven(logAboveLimit(count - sum, count, 1 - min)))
-      return { ratio, rate: sum / count, limit: min };
-  }
+  for (const metric of evidence.metrics)
+    for (const cell of contingencyCellsOf([block], metric.key)) metric.evidence.add(asHarm(metric, cell));
 }

@@ -26,6 +26,8 @@ export type BundleAnswer = {
   toGrade?: Exchange;
   /** The run that last asked the judge. */
   triedIn?: string;
+  /** The run that last asked for verdicts on judged ratios, which are kept in `measures`, and what that cost. */
+  judging?: { run: string; cost?: number };
 };
 
 export const failedAnswer = (code: string, cause: Wording): BundleAnswer => ({

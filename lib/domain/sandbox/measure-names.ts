@@ -1,4 +1,5 @@
 import { RATIOS } from '../ratio/descriptions';
+import type { RatioName } from '../ratio/ratio';
 import type { Wording } from '../wording';
 
 type Unit = 'share' | 'number' | 'milliseconds' | 'money';
@@ -10,20 +11,15 @@ const ABOUT = {
   drift: { name: { en: 'Drift', zh: '偏离度' }, unit: 'number' },
   unsupported: { name: { en: 'Unsupported claims', zh: '无依据的说法' }, unit: 'share' },
   quality: { name: { en: 'Quality, 1 to 5', zh: '质量评分（1–5）' }, unit: 'number', higherIsBetter: true },
-  emoji: { name: RATIOS.emoji.name, unit: 'share' },
-  repeat: { name: RATIOS.repeat.name, unit: 'share' },
-  refusedAction: { name: RATIOS.refusedAction.name, unit: 'share' },
-  contractFailure: { name: RATIOS.contractFailure.name, unit: 'share' },
   inputTokens: { name: { en: 'Input tokens', zh: '输入 token' }, unit: 'number' },
   outputTokens: { name: { en: 'Output tokens', zh: '输出 token' }, unit: 'number' },
   latency: { name: RATIOS.latency.name, unit: 'milliseconds' },
   cost: { name: { en: 'Cost of 1,000 replies', zh: '每千条回复的成本' }, unit: 'money' },
 } satisfies Record<string, About>;
 
-export type SandboxMeasureName = keyof typeof ABOUT;
-/** What a sandbox report compares, in the order in which it shows them. */
-export const MEASURES: Record<SandboxMeasureName, About> = ABOUT;
+/** What a sandbox report compares beside the ratios that are shares. */
+export const MEASURES: Record<keyof typeof ABOUT, About> = ABOUT;
 
 /** The name and unit of a report's measure. An own ratio brings its name along, since its definition may be gone. */
 export const aboutMeasure = ({ name, label }: { name: string; label?: Wording }): About =>
-  label ? { name: label, unit: 'share' } : MEASURES[name as SandboxMeasureName];
+  MEASURES[name as keyof typeof ABOUT] ?? { name: label ?? RATIOS[name as RatioName].name, unit: 'share' };

@@ -29,6 +29,8 @@ export type Question = {
   references: string[];
   /** Whether the judge reads its replies. */
   graded?: boolean;
+  /** Whether it is in the judge's sample, on which judged ratios are measured. */
+  judged?: boolean;
 };
 
 const MOST_CASES = 5000;

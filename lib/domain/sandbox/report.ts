@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { similarity } from '../detectors';
 import type { Prompt } from '../prompt/schema';
+import type { KnownRatio } from '../ratio-definitions/catalog';
 import { sum } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
 import { MOST_ATTEMPTS } from './answer';
 import { changeOf } from './checks';
-import { type Checked, type Compared, compareMeasure, SandboxMeasure } from './measures';
+import { type Checked, type Compared, compareMeasures, SandboxMeasure } from './measures';
 import { risksOf } from './risks';
 import { detectionPower, smallestDetectableShare } from './uncertainty';
 
@@ -85,7 +86,11 @@ export type ReportContext = Pick<SandboxReport, 'reused' | 'cost' | 'judge' | 'm
   ranges?: Prompt['ratios'];
 };
 
-export function buildSandboxReport(results: Compared[], { ranges, ...setting }: ReportContext): SandboxReport {
+export function buildSandboxReport(
+  results: Compared[],
+  ratios: KnownRatio[],
+  { ranges, ...setting }: ReportContext,
+): SandboxReport {
   const count = (holds: (result: Compared) => boolean) => sum(results.map((result) => Number(holds(result))));
   const { worse, better, pWorse, regression } = signTestOf(results);
   const broken = count(isBroken);
@@ -100,7 +105,7 @@ export function buildSandboxReport(results: Compared[], { ranges, ...setting }: 
   );
   const smoke = results.every(({ question }) => question.source === 'smoke');
   const failures = results.flatMap(({ candidate }) => candidate.failure?.code ?? []);
-  const measures = SandboxMeasure.shape.name.options.map((name) => compareMeasure(name, results));
+  const measures = compareMeasures(ratios, results);
   const flags = {
     regression: regression || broken > 0,
     rejected:
@@ -124,7 +129,7 @@ export function buildSandboxReport(results: Compared[], { ranges, ...setting }: 
     broken,
     pWorse,
     measures,
-    risks: risksOf(results, measures, ranges),
+    risks: risksOf(results, measures, ratios, ranges),
     reach: reachOf(results),
     flags: SandboxReport.shape.flags.element.options.filter((flag) => flags[flag]),
   };

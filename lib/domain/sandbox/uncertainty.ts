@@ -1,5 +1,6 @@
 import { sum } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
+import { wilson } from '../statistics/wilson';
 
 export type Interval = { low: number; high: number };
 
@@ -21,11 +22,9 @@ export function meanInterval(values: number[]): Interval | null {
 
 /** Wilson's 95% interval for a share of yeses (1) and noes (0). */
 export function shareInterval(values: number[]): Interval | null {
-  const [count, total] = [sum(values), values.length];
-  if (!total) return null;
-  const centre = (count + Z ** 2 / 2) / (total + Z ** 2);
-  const reach = (Z * Math.sqrt((count * (total - count)) / total + Z ** 2 / 4)) / (total + Z ** 2);
-  return { low: Math.max(0, centre - reach), high: Math.min(1, centre + reach) };
+  if (!values.length) return null;
+  const { low, high } = wilson(sum(values) / values.length, values.length);
+  return { low, high };
 }
 
 /** Agresti and Min's 95% interval for the change of a share on the same cases. It has width even if nothing changed. */

@@ -20,6 +20,14 @@ function evidenceBeyond(cells: Cell[]) {
     logMeanExp(GRID.map((factor) => likelihood(ratio * factor ** side))) - likelihood(ratio);
 }
 
+/** The difference of the arms' rates, averaged over blocks. Null if no block has both. */
+export function blockDifference(cells: Cell[]) {
+  const weighted = (of: (cell: Cell) => number) =>
+    cells.reduce((sum, cell) => sum + of(cell) / (cell.n1 + cell.n0 || 1), 0);
+  const weight = weighted(({ n1, n0 }) => n1 * n0);
+  return weight ? weighted(({ n1, n0, x1, x0 }) => x1 * n0 - x0 * n1) / weight : null;
+}
+
 /** Compares the arms on one metric. The p-value and the 95% interval hold however often they are read. */
 export function abTable(cells: Cell[]) {
   const beyond = evidenceBeyond(cells);
@@ -33,11 +41,8 @@ export function abTable(cells: Cell[]) {
     }
     return Math.exp(inside);
   };
-  const weighted = (of: (cell: Cell) => number) =>
-    cells.reduce((sum, cell) => sum + of(cell) / (cell.n1 + cell.n0 || 1), 0);
-  const weight = weighted(({ n1, n0 }) => n1 * n0);
   return {
-    difference: weight ? weighted(({ n1, n0, x1, x0 }) => x1 * n0 - x0 * n1) / weight : null,
+    difference: blockDifference(cells),
     p: Math.min(1, 2 / Math.exp(Math.max(beyond(1, 1), beyond(1, -1)))),
     oddsRatioLow: bound(1),
     oddsRatioHigh: bound(-1),

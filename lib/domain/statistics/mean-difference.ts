@@ -1,5 +1,13 @@
+import { sum } from './averages';
+
 /** One arm of one block. */
 export type Moments = { count: number; sum: number; squares: number };
+
+export const momentsIn = (values: number[]): Moments => ({
+  count: values.length,
+  sum: sum(values),
+  squares: sum(values.map((value) => value ** 2)),
+});
 
 /** The interval is tightest near this much information, in units of n1·n0/(n1+n0). */
 const TUNING = 100;

@@ -1,6 +1,7 @@
 import { type Database, Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Signals } from '@/lib/domain/ratio/feedback';
-import type { CheckedTurn } from '@/lib/domain/release/backstop';
+import { keyOfNumber, type Ratio } from '@/lib/domain/ratio/ratio';
+import { BUCKETS, bucket } from '@/lib/domain/release/assignment';
 import {
   type Arrival,
   type Block,
@@ -9,7 +10,8 @@ import {
   sumOf,
   sumOutcomes,
 } from '@/lib/domain/release/blocks';
-import { earlyOutcomes, lateOutcomes, type Outcomes, type SeenTurn } from '@/lib/domain/release/outcomes';
+import { type SeenTurn, scorerOf } from '@/lib/domain/release/outcomes';
+import type { CheckedTurn } from '@/lib/domain/release/tally-events';
 import { REFUSING_GUARDS } from '@/lib/runtime/guards';
 import type { StartedRelease } from './store';
 
@@ -50,25 +52,46 @@ const FEEDBACK = Prisma.sql`(
   SELECT json_agg(json_build_object('at', ${MS('at')}, 'rating', rating, 'completed', completed, 'escalated', escalated, 'clicked', clicked) ORDER BY id)
   FROM "Feedback" WHERE "requestId" = "Turn"."requestId")`;
 
+type Late = { late: (Ratio & { number: number; at: number })[] | null };
+
+/** What became known of a turn's own ratios after it was stored. */
+function lateColumn({ terms }: StartedRelease) {
+  const numbers = terms.watch.definitions?.map(({ number }) => number) ?? [];
+  if (!numbers.length) return Prisma.sql`null AS late`;
+  return Prisma.sql`(
+    SELECT json_agg(json_build_object('number', number, 'at', ${MS('at')}, 'count', count, 'total', total, 'countBeforeGuards', "countBeforeGuards"))
+    FROM "LateMeasure" WHERE "requestId" = "Turn"."requestId" AND number = ANY(${numbers}::int[])) AS late`;
+}
+
+/** An event, which has no total, is something that the customer did, so it must be in time. A verdict may take longer. */
+function withLate<Turn extends Pick<SeenTurn, 'measures'>>(turn: Turn & Late, until = Infinity): Turn {
+  for (const { number, at, ...ratio } of turn.late ?? [])
+    if (ratio.total || at <= until) turn.measures[keyOfNumber(number)] = ratio;
+  return turn;
+}
+
+/** From 0 to 1, fixed for a unit, and by another salt than its arm. */
+export const drawOf = ({ salt }: StartedRelease, unit: string) => (bucket(`${salt}/score`, unit) + 0.5) / BUCKETS;
+
 /** Gross harm shows in far fewer, and so a look costs the same however many turns there are. */
 const MOST_TURNS = 20_000;
 
 export type CustomerTurn = CheckedTurn & { id: string; conversation: string | null };
 
 /** The latest of these turns, in order, without their words. */
-export function latestTurns(db: Database, release: StartedRelease, turns: Prisma.Sql) {
+export async function latestTurns(db: Database, release: StartedRelease, turns: Prisma.Sql) {
   const sql = Prisma.sql`
     SELECT ${unitKeysOf(release).id} AS id, conversation, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost, measures,
-      refused, '' AS question, coalesce(${FEEDBACK}, '[]') AS feedback
+      refused, '' AS question, coalesce(${FEEDBACK}, '[]') AS feedback, ${lateColumn(release)}
     FROM (
       SELECT "requestId", "user", conversation, "startedAt", "latencyMs", cost, measures,
         model = '' AND guards ~ ${` (${REFUSING_GUARDS.join('|')}) `} AS refused
       FROM "Turn" WHERE ${turns} ORDER BY "startedAt" DESC LIMIT ${MOST_TURNS}
     ) AS "Turn" WHERE coalesce("user", conversation) IS NOT NULL ORDER BY "Turn"."startedAt"`;
-  return query<CustomerTurn>(db, sql);
+  return (await query<CustomerTurn & Late>(db, sql)).map((turn) => withLate<CustomerTurn>(turn));
 }
 
-type TurnRow = Omit<SeenTurn, 'feedback'> & { key: string; feedback: (Signals & { at: number })[] | null };
+type TurnRow = Omit<SeenTurn, 'feedback'> & Late & { key: string; feedback: (Signals & { at: number })[] | null };
 
 /** Sums what happened in each unit's conversation within a window of its start. */
 export async function scoreUnits(
@@ -78,10 +101,10 @@ export async function scoreUnits(
 ) {
   const [from, to] = [units[0]?.startedAt ?? 0, (units.at(-1)?.startedAt ?? 0) + window];
   const { conversation } = unitKeysOf(release);
-  const feedbackColumns = Prisma.sql`left(question, 300) AS question, ${FEEDBACK} AS feedback`;
+  const feedbackColumns = Prisma.sql`, left(question, 300) AS question, ${FEEDBACK} AS feedback`;
   const sql = Prisma.sql`
-    SELECT ${conversation} AS key, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost,
-      ${withFeedback ? feedbackColumns : Prisma.sql`measures`}
+    SELECT ${conversation} AS key, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost, measures, ${lateColumn(release)}
+      ${withFeedback ? feedbackColumns : Prisma.empty}
     FROM "Turn" WHERE ${turns} AND "startedAt" BETWEEN ${new Date(from)} AND ${new Date(to)}
       AND ${conversation} = ANY(${units.map((unit) => unit.conversation)}::text[])
     ORDER BY "Turn"."startedAt"`;
@@ -89,13 +112,12 @@ export async function scoreUnits(
   const seen = new Map(units.map((unit) => [unit.conversation, { ...unit, turns: [] as SeenTurn[] }]));
   for (const row of await query<TurnRow>(db, sql)) {
     const unit = seen.get(row.key);
-    const inTime = (at: number) => !!unit && at <= unit.startedAt + window;
-    if (inTime(row.startedAt))
-      unit?.turns.push({ ...row, feedback: row.feedback?.filter(({ at }) => inTime(at)) ?? [] });
+    const until = (unit?.startedAt ?? -Infinity) + window;
+    const feedback = row.feedback?.filter(({ at }) => at <= until) ?? [];
+    if (row.startedAt <= until) unit?.turns.push({ ...withLate(row, until), feedback });
   }
-  const outcomesOf = (turns: SeenTurn[]): Outcomes =>
-    withFeedback ? lateOutcomes(turns) : earlyOutcomes(turns, release.terms.watch.slowMs);
-  return sumOutcomes([...seen.values()].map(({ canary, turns }) => ({ canary, outcomes: outcomesOf(turns) })));
+  const score = scorerOf(release.terms.watch, withFeedback);
+  return sumOutcomes([...seen.values()], ({ turns, conversation }) => score(turns, drawOf(release, conversation)));
 }
 
 /** Writes a block once. False if another replica was first. */

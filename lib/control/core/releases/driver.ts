@@ -1,14 +1,16 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
-import { possibleHarmIn } from '@/lib/domain/release/backstop';
-import { type Decision, decide } from '@/lib/domain/release/decide';
-import { explainDecision } from '@/lib/domain/release/explain';
+import { backstopEventsOf, backstopOf, possibleHarmIn } from '@/lib/domain/release/backstop';
+import { type Decision, decide, type Findings, showsHarm } from '@/lib/domain/release/decide';
+import { explainDecision, explainHarm, JUDGE_NOT_TRUSTED } from '@/lib/domain/release/explain';
 import type { ReleaseCommand } from '@/lib/domain/release/machine';
-import type { Wording } from '@/lib/domain/wording';
+import { breachOf, ceilingsOf, limitsOf } from '@/lib/domain/release/ranges';
+import { sharesOf } from '@/lib/domain/release/watch';
+import { joinWordings, type Wording } from '@/lib/domain/wording';
 import { routine, task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
-import { readBackstop } from './backstop';
+import { readPeriods } from './backstop';
 import { readUncounted } from './counting';
 import { canaryOf, readEvidence } from './evidence';
 import { gatherBlocks, gatherPrePeriod, graceOf } from './gather';
@@ -16,7 +18,8 @@ import { watchLiveRelease } from './live-watch';
 import { auditRelease, findRelease, type StartedRelease } from './store';
 import { transition } from './transition';
 
-type Judgement = { decision: Decision; explanation: Wording };
+/** `ratio` is the one that raised an alarm. */
+type Judgement = { decision: Decision; explanation: Wording; ratio?: string };
 
 export const judgeCanary = task({
   name: 'releases.judge',
@@ -24,14 +27,31 @@ export const judgeCanary = task({
     if (release.terms.plan.kind === 'ab' && now > +release.startedAt + graceOf(release))
       await gatherPrePeriod(db, release);
     await gatherBlocks(db, release, now);
-    const { blocks, evidence } = await readEvidence(db, release);
-    const backstop = await readBackstop(db, release, now);
+    const { plan, watch } = release.terms;
+    const { blocks, evidence, unconfirmed, untrusted } = await readEvidence(db, release);
+    const periods = await readPeriods(db, release, now);
+    const limits = [...sharesOf(watch).flatMap((ratio) => limitsOf(ratio, watch.ranges)), ...ceilingsOf(watch.ranges)];
+    const breach = (holds: (id: string) => boolean) =>
+      breachOf(
+        limits.filter(({ id }) => holds(id)),
+        blocks,
+      );
+    const findings: Findings = {
+      ...backstopOf(backstopEventsOf(evidence.metrics), ...periods),
+      breach: breach((id) => !untrusted.has(id)),
+    };
     // Other plans are promoted by evidence, which such a doubt would keep short.
-    if (release.terms.plan.kind === 'watch') backstop.doubt ??= possibleHarmIn(evidence);
-    const uncounted = await readUncounted(db, release, blocks);
+    if (plan.kind === 'watch') findings.doubt ??= possibleHarmIn(evidence);
+    const judged = { ...backstopOf(unconfirmed.metrics, ...periods), breach: breach((id) => untrusted.has(id)) };
+    const alarm = showsHarm(unconfirmed, judged) ? explainHarm(unconfirmed, judged) : undefined;
+    // Evidence rises and falls, but an alarm stands until a person moves the canary.
+    const standing = release.verdict?.do === 'alarm' ? release.verdict.explanation : undefined;
+    const alarmText = alarm ? joinWordings([alarm.explanation, JUDGE_NOT_TRUSTED]) : standing;
     const canary = canaryOf(release);
-    const decision = decide(canary, evidence, now, backstop);
-    return { decision, explanation: explainDecision(decision, canary, evidence, { backstop, uncounted }) };
+    const decision = decide(canary, evidence, now, { ...findings, alarmed: !!alarmText });
+    if (alarmText && decision.do === 'alarm') return { decision, explanation: alarmText, ratio: alarm?.id };
+    const uncounted = await readUncounted(db, release, blocks);
+    return { decision, explanation: explainDecision(decision, canary, evidence, { findings, uncounted }) };
   },
 });
 
@@ -42,7 +62,7 @@ function commandOf(decision: Decision): ReleaseCommand | undefined {
 }
 
 /** Acts on a judgement, unless a person or another replica has moved the canary since it was made. */
-export async function applyJudgement(tx: Transaction, judged: Release, { decision, explanation }: Judgement) {
+export async function applyJudgement(tx: Transaction, judged: Release, { decision, explanation, ratio }: Judgement) {
   await lockEnvironment(tx, judged);
   const release = await findRelease(tx, judged.project, judged.id);
   // A look that was under way when the canary ended may have counted more units.
@@ -55,10 +75,14 @@ export async function applyJudgement(tx: Transaction, judged: Release, { decisio
   const command = commandOf(decision);
   if (command) await transition(tx, release, command, { explanation });
   await tx.release.update({ where: { id: release.id }, data: { verdict: { do: decision.do, explanation } } });
-  if (decision.do === 'undecided' && release.verdict?.do !== 'undecided') {
-    const { number, prompt, environment } = release;
-    const after = { number, prompt, environment };
-    await auditRelease(tx, release, { action: 'release.undecided', after, reason: explanation });
+  if (decision.do === release.verdict?.do) return;
+  const { number, prompt, environment } = release;
+  const about = { number, prompt, environment };
+  if (decision.do === 'undecided')
+    await auditRelease(tx, release, { action: 'release.undecided', after: about, reason: explanation });
+  if (decision.do === 'alarm') {
+    const after = { ...about, rule: ratio ?? null, canary: true };
+    await auditRelease(tx, release, { action: 'release.alarmed', after, reason: explanation });
   }
 }
 

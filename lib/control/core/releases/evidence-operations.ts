@@ -12,9 +12,16 @@ import {
   unitsPerHour,
 } from '@/lib/domain/release/forecast';
 import { requireState } from '@/lib/domain/release/machine';
-import type { CanaryMeasureName } from '@/lib/domain/release/measure-names';
+import { type Compared, metricOf } from '@/lib/domain/release/metrics';
 import { maySkipCanary, Plan, PlanChoice, PlanKind, rolloutPlanOf } from '@/lib/domain/release/plan';
-import { CanaryMeasure, compareArms, informationIn, timeToVerdict } from '@/lib/domain/release/results';
+import {
+  BUSINESS_OUTCOMES,
+  CanaryMeasure,
+  compareArms,
+  informationIn,
+  timeToVerdict,
+} from '@/lib/domain/release/results';
+import { metricsOf, sharesOf } from '@/lib/domain/release/watch';
 import { HOUR_MS } from '@/lib/domain/time';
 import { task } from '@/lib/serving/platform/background';
 import { readUncounted } from './counting';
@@ -24,16 +31,6 @@ import { findReachable, type StartedRelease } from './store';
 import { readTraffic } from './traffic';
 
 const MOST_POINTS = 200;
-const BUSINESS: CanaryMeasureName[] = [
-  'completed',
-  'repeatQuestion',
-  'trueCompletion',
-  'clicked',
-  'rating',
-  'escalated',
-  'duration',
-  'cost',
-];
 
 export const listReleasePlans = operation({
   name: 'releases.plans',
@@ -77,7 +74,7 @@ const Results = z.object({
   uncounted: z.int().describe("The rest, such as customers' later conversations. Only gross harm is seen in them."),
   atLeast: z.boolean().describe('These two cover only the latest turns'),
   watched: z.array(CanaryMeasure),
-  measures: z.array(CanaryMeasure).describe('What an A/B test is run for'),
+  measures: z.array(CanaryMeasure).describe('What an A/B test is run for, and your own ratios that are only shown'),
   slowMs: z.number(),
   proof: z.number().describe("The share of this step's evidence of safety that is in"),
   timeNeededMs: z.number().nullable(),
@@ -97,7 +94,7 @@ export const computeResults = task({
     const canary = canaryOf(release);
     const { plan, watch } = release.terms;
     const trail: z.input<typeof Results>['trail'] = [];
-    const { blocks, evidence } = await readEvidence(db, release, ({ endsAt, percent }, sofar) => {
+    const { blocks, evidence, untrusted } = await readEvidence(db, release, ({ endsAt, percent }, sofar) => {
       const harm = Math.min(1, Math.max(0, sofar.harm.log / Math.log(ROLLBACK_AT)));
       // A block of returning customers may be stored after a later one of new customers.
       const last = trail.at(-1);
@@ -106,16 +103,22 @@ export const computeResults = task({
     });
     const before = await db.canaryBlock.findFirst({ where: { releaseId: release.id, position: PRE_PERIOD } });
     const elapsedMs = (trail.at(-1)?.at ?? 0) - canary.startedAt;
-    const compare = (names: CanaryMeasureName[]) => compareArms(names, blocks, before?.counts, elapsedMs);
+    const compare = (all: Compared[]) => compareArms(all, blocks, before?.counts, elapsedMs);
     const exposures = { canary: sumOf(blocks, ({ units }) => units[0]), live: sumOf(blocks, ({ units }) => units[1]) };
-    const measures = compare(BUSINESS);
+    const metrics = metricsOf(watch);
+    const shown = sharesOf(watch).filter(({ id, kind }) => kind !== 'builtIn' && !metrics.some((one) => one.id === id));
+    const measures = compare([...BUSINESS_OUTCOMES, ...shown.map((ratio) => metricOf(ratio))]);
+    const watched = compare(metrics).map((measure) =>
+      release.state === 'canary' && untrusted.has(measure.name) ? { ...measure, alertsOnly: true } : measure,
+    );
     const progress = {
       percent: canary.percent,
       atStepMs: Date.now() - canary.stepSince,
       information: informationIn(blocks),
     };
     const perHour = blocks.length ? ((exposures.canary + exposures.live) / elapsedMs) * HOUR_MS : 0;
-    const timeNeededMs = plan.kind === 'ab' ? timeToVerdict(measures) : likelyDuration(plan, perHour, progress);
+    const timeNeededMs =
+      plan.kind === 'ab' ? timeToVerdict([...watched, ...measures]) : likelyDuration(plan, perHour, progress);
     const stride = Math.ceil(trail.length / MOST_POINTS);
     const { count, atLeast, since } = await readUncounted(db, release, blocks);
     const waiting = release.state === 'canary' ? Math.min(count, await countWaiting(db, release, since)) : 0;
@@ -124,7 +127,7 @@ export const computeResults = task({
       waiting,
       uncounted: count - waiting,
       atLeast,
-      watched: compare(watch.metrics),
+      watched,
       measures,
       slowMs: watch.slowMs,
       proof: Math.min(1, safetyOf(canary, evidence)),

@@ -1,7 +1,10 @@
 import type { Database } from '@/lib/adapters/database/client';
+import { readTrusted } from '@/lib/control/core/judge/trust';
 import type { Block } from '@/lib/domain/release/blocks';
 import type { Canary } from '@/lib/domain/release/decide';
-import { addBlock, breachOf, newEvidence } from '@/lib/domain/release/watch';
+import type { Metric } from '@/lib/domain/release/metrics';
+import { addBlock, metricsOf, newEvidence } from '@/lib/domain/release/watch';
+import type { Evidence } from '@/lib/domain/statistics/evidence';
 import { WEEK_MS } from '@/lib/domain/time';
 import type { StartedRelease } from './store';
 
@@ -12,11 +15,18 @@ export const canaryOf = (release: StartedRelease): Canary => ({
   stepSince: release.shares.at(-1)?.at ?? +release.startedAt,
 });
 
+/** The ids of the judged ratios that may not roll back. Labels can change that while the canary runs. */
+async function readUntrusted(db: Database, { project, environment, prompt, terms }: StartedRelease) {
+  const judged = terms.watch.definitions?.filter(({ judge }) => judge) ?? [];
+  const trusted = await readTrusted(db, project, judged, { environment, prompt });
+  return new Set(judged.filter(({ number }) => !trusted.has(number)).map(({ id }) => id));
+}
+
 /** All evidence is computed afresh from the stored blocks, so a restart changes nothing. */
 export async function readEvidence(
   db: Database,
   release: StartedRelease,
-  afterEach?: (block: Block, evidence: ReturnType<typeof newEvidence>) => void,
+  afterEach?: (block: Block, evidence: Evidence<Metric>) => void,
 ) {
   const { id, project, environment, prompt, startedAt, terms } = release;
   const rows = await db.canaryBlock.findMany({
@@ -28,11 +38,13 @@ export async function readEvidence(
     where: { project, environment, prompt, completed: true, at: { gte: new Date(+startedAt - WEEK_MS) } },
     select: { id: true },
   });
-  const evidence = newEvidence(terms.watch, !!completion);
+  const [metrics, untrusted] = [metricsOf(terms.watch), await readUntrusted(db, release)];
+  const among = (holds: (metric: Metric) => boolean) => newEvidence(metrics, !!completion, metrics.filter(holds));
+  const [evidence, unconfirmed] = [among(({ id }) => !untrusted.has(id)), among(({ id }) => untrusted.has(id))];
   for (const block of blocks) {
     addBlock(evidence, block);
+    addBlock(unconfirmed, block);
     afterEach?.(block, evidence);
   }
-  evidence.breach = breachOf(terms.watch, blocks);
-  return { blocks, evidence };
+  return { blocks, evidence, unconfirmed, untrusted };
 }

@@ -1,7 +1,7 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
 import { isInRollout } from '@/lib/domain/release/assignment';
 import { type Block, countArms, cutBlocks, type Reassignment, reassignmentsOf } from '@/lib/domain/release/blocks';
-import { LONG_WINDOWS } from '@/lib/domain/release/watch';
+import { LONG_WINDOWS } from '@/lib/domain/release/metrics';
 import { DAY_MS } from '@/lib/domain/time';
 import { firstTurns, scoreUnits, storeBlock, unitKeysOf } from './counting';
 import type { StartedRelease } from './store';

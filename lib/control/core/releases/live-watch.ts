@@ -1,9 +1,27 @@
+import type { Database } from '@/lib/adapters/database/client';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
-import { readFigures } from '@/lib/control/core/ratios/figures';
+import { definitionsFor, readFigures } from '@/lib/control/core/ratios/figures';
+import { floorTo } from '@/lib/domain/ratio/rollups';
+import { LONG_WINDOWS } from '@/lib/domain/release/metrics';
 import { POST_RELEASE_WATCH_MS, postReleaseAlertOf } from '@/lib/domain/release/post-release';
+import { ceilingsOf } from '@/lib/domain/release/ranges';
 import { HOUR_MS } from '@/lib/domain/time';
 import type { Services } from '@/lib/serving/platform/services';
 import { auditRelease, deploymentOf, findRelease, type StartedRelease } from './store';
+
+/** Rollups are too coarse to hold against a ceiling, so this many turns are read. */
+const MOST_TURNS = 5000;
+
+async function latestTurns(db: Database, release: StartedRelease, from: number) {
+  if (!ceilingsOf(release.terms.watch.ranges).length) return [];
+  const { project, prompt, environment, bundle } = release;
+  return db.turn.findMany({
+    where: { project, prompt, environment, bundle, arm: 'live', startedAt: { gte: new Date(from) } },
+    select: { latencyMs: true, cost: true },
+    orderBy: { startedAt: 'desc' },
+    take: MOST_TURNS,
+  });
+}
 
 async function findAlert({ db, ports }: Services, release: StartedRelease, liveAt: number, now: number) {
   await ports.recorder.flush?.();
@@ -11,10 +29,17 @@ async function findAlert({ db, ports }: Services, release: StartedRelease, liveA
     (await readFigures(db, { ...deploymentOf(release), bundle, arm: 'live', from, to }))[0];
   const baseline = await findRelease(db, release.project, release.baselineId ?? '');
   const before = await figures(baseline.bundle, liveAt - POST_RELEASE_WATCH_MS, liveAt);
+  // Once the canary has ended, only the current definitions are measured.
+  const watch = { ...release.terms.watch, definitions: await definitionsFor(db, release) };
+  const settledBy = floorTo(now - LONG_WINDOWS * release.terms.plan.window, 1);
+  const hasEvents = watch.definitions.some(({ event }) => event);
   // A sudden fault shows in the last hour, a slight one only over the whole time.
   for (const from of new Set([Math.max(liveAt, now - HOUR_MS), liveAt])) {
     const since = await figures(release.bundle, from, now);
-    const alert = since && postReleaseAlertOf(release.terms.watch, since, before);
+    if (!since) continue;
+    const settled = hasEvents && settledBy > from ? await figures(release.bundle, from, settledBy) : undefined;
+    const latest = await latestTurns(db, release, from);
+    const alert = postReleaseAlertOf(watch, { figures: since, settled, latest }, before);
     if (alert) return alert;
   }
 }

@@ -2,12 +2,14 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
 import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
+import { appliesTo } from '@/lib/domain/ratio-definitions/catalog';
 import { findPin } from '@/lib/domain/release/changes';
 import { requireNoBlockers } from '@/lib/domain/release/review';
 import { requireDigest } from '@/lib/domain/release/signing';
 import { watchOf } from '@/lib/domain/release/watch';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
+import { readDefinitions } from '@/lib/serving/ratios/definitions';
 import { changeReviewed, type Reviewed } from './review';
 import { type Deployment, deploymentOf, findReachable } from './store';
 import { transition } from './transition';
@@ -33,7 +35,9 @@ export async function prepareStart(context: Context, id: string) {
   return async (tx: Transaction, release: Release, review: Reviewed, { replace, reason }: Options) => {
     const { digest, policy, plan, changes, baseline } = review;
     const livePin = findPin(baseline?.contents, 'prompt', release.prompt);
-    const watch = watchOf(prompt, livePin ? await loadPrompt(tx, project, livePin.fingerprint) : prompt, liveP95Ms);
+    const live = livePin ? await loadPrompt(tx, project, livePin.fingerprint) : prompt;
+    const definitions = (await readDefinitions(tx, project)).filter((one) => appliesTo(one, release.prompt));
+    const watch = watchOf(prompt, live, liveP95Ms, definitions);
     const terms = { digest, policy, plan, watch, changed: changes.flatMap(({ to }) => to?.fingerprint ?? []) };
     const { percent } = plan.steps[0] ?? {};
     await transition(tx, release, { type: 'start', percent, replace }, { actor, reason, terms });

@@ -48,7 +48,9 @@ export const ReleaseSummary = z.object({
 export const ReleaseView = ReleaseSummary.extend({
   digest: z.string().describe('What a signature covers: the bundle, the baseline, the report, the plan and the policy'),
   blockers: z.array(CodedMessage),
-  warnings: z.array(CodedMessage),
+  warnings: z.array(
+    CodedMessage.extend({ ratio: z.string().optional().describe('The id of the own ratio that it is about') }),
+  ),
   baseline: Other.nullable().describe('The live release that this one is compared with'),
   replaces: Other.nullable().describe(
     'The running canary that starting this release, or rolling it back once live, would close',

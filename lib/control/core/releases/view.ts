@@ -20,6 +20,7 @@ import { findInState, findRelease } from './store';
 import { readDeployment } from './transition';
 import type { ReleaseView } from './view-schema';
 import { warningsOf } from './warnings';
+import { watchWarnings } from './watch-warnings';
 
 /** It is on its way, or something has gone wrong since it went live. */
 export const isOpen = ({ state, verdict }: Release) =>
@@ -28,7 +29,10 @@ export const isOpen = ({ state, verdict }: Release) =>
 function nextStepOf(release: Release, review: Reviewed) {
   if (release.state === 'review') return nextInReview(review, blockersOf(review));
   if (release.state === 'live') return nextAfterAlert(review);
-  return nextInCanary(review, release.paused || !release.percent || release.verdict?.do === 'undecided');
+  return nextInCanary(
+    review,
+    release.paused || !release.percent || ['undecided', 'alarm'].includes(release.verdict?.do ?? ''),
+  );
 }
 
 /** Where a release stands and what comes next, in the caller's language. The review is needed only if it is open. */
@@ -95,7 +99,10 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
   const valid = release.terms
     ? review.signatures.filter(({ digest }) => digest === review.digest)
     : validSignatures(review);
-  const localized = ({ code, message }: { code: string; message: Wording }) => ({ code, message: message[locale] });
+  const localized = ({ message, ...rest }: { code: string; message: Wording }) => ({
+    ...rest,
+    message: message[locale],
+  });
   return {
     ...release,
     openedBy: person(openedById),
@@ -106,6 +113,7 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
     warnings: [
       ...(await setupWarnings(context, release)),
       ...warningsOf(release, review, { rolledBackIn, outdated, block }),
+      ...(await watchWarnings(db, release, review.baseline)),
     ].map(localized),
     baseline: review.baseline ?? null,
     replaces: ((inReview || release.state === 'live') && (await findInState(db, release, 'canary'))) || null,

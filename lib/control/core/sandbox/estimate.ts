@@ -2,7 +2,10 @@ import { z } from 'zod';
 import { simulateRender } from '@/lib/control/core/playground/simulate';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { TokenUsage } from '@/lib/domain/conversation/turn';
+import { clipExchange } from '@/lib/domain/judge/exchange';
+import { questionMessages } from '@/lib/domain/judge/question';
 import { Problem } from '@/lib/domain/problem';
+import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
 import { isLanguageModel } from '@/lib/domain/sandbox/grade';
 import { type Question, requestOf, sampleEvenly } from '@/lib/domain/sandbox/question';
 import { mean, sum } from '@/lib/domain/statistics/averages';
@@ -14,6 +17,7 @@ import type { SandboxSetup } from './ask';
 const RENDERED = 5;
 const USUAL_REPLY_TOKENS = 150;
 const GRADE_TOKENS = { input: 200, output: 60 };
+const VERDICT_TOKENS = 40;
 
 export const Estimate = z.object({
   calls: z.int(),
@@ -45,6 +49,15 @@ export const gradeUsage = ({ input, output }: TokenUsage): TokenUsage => ({
   input: input + output + GRADE_TOKENS.input,
   output: GRADE_TOKENS.output,
 });
+
+/** For judged ratios it reads their sentences, the question and the reply. */
+export function verdictUsage(judged: RatioDefinition[], questions: Question[], { output }: TokenUsage): TokenUsage {
+  const sentences = judged.map(({ judge = '' }) => judge);
+  const inputs = sampleEvenly(questions, RENDERED).map(
+    ({ text }) => estimateUsage(questionMessages(sentences, clipExchange({ question: text, reply: '' })), '').input,
+  );
+  return { input: (mean(inputs) ?? 0) + output, output: VERDICT_TOKENS * judged.length };
+}
 
 export type PlannedCalls = { model: string; count: number; usage: TokenUsage };
 

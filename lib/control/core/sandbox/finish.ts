@@ -2,11 +2,15 @@ import type { Release, SandboxRun } from '@/lib/adapters/database/generated/clie
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { releaseOf } from '@/lib/control/core/releases/sandbox-status';
 import { auditRelease, findRelease } from '@/lib/control/core/releases/store';
-import { rangesOf } from '@/lib/domain/release/watch';
+import { appliesTo, ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
+import { rangesOf } from '@/lib/domain/release/ranges';
+import { withRules } from '@/lib/domain/sandbox/own-ratios';
 import { buildSandboxReport, displayRankOf, type ReportContext } from '@/lib/domain/sandbox/report';
 import { sum } from '@/lib/domain/statistics/averages';
+import { loadLock } from '@/lib/serving/bundles/load';
 import { task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
+import { readDefinitions } from '@/lib/serving/ratios/definitions';
 import type { Sides } from './plan';
 import { probeModels } from './probe';
 import { readResults } from './results';
@@ -23,10 +27,18 @@ export const writeReport = task({
       WHERE "runId" = ${runId} AND position = ranked.at`;
     const costs = results
       .flatMap((result) => [result, ...result.again])
-      .flatMap(({ candidate, live }) => (live && !live.reused ? [candidate, live] : [candidate]))
-      .flatMap(({ cost, gradeCost }) => [cost ?? [], gradeCost ?? []].flat());
+      .flatMap(({ candidate, live }) => (live ? [candidate, live] : [candidate]))
+      .flatMap(({ reused, cost, gradeCost, judging }) => [
+        ...(reused ? [] : [cost, gradeCost]),
+        judging?.run === runId ? judging.cost : undefined,
+      ])
+      .filter((cost) => cost !== undefined);
     const reused = results.filter(({ live }) => live?.reused).length;
-    return buildSandboxReport(results, { ...setting, reused, cost: costs.length ? sum(costs) : null });
+    const { project, bundle } = await db.sandboxRun.findUniqueOrThrow({ where: { id: runId } });
+    const { prompt } = await loadLock(db, project, bundle);
+    const definitions = (await readDefinitions(db, project)).filter((one) => appliesTo(one, prompt));
+    const context = { ...setting, reused, cost: costs.length ? sum(costs) : null };
+    return buildSandboxReport(withRules(results, definitions, prompt), ratiosOf(definitions), context);
   },
 });
 

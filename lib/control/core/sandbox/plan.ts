@@ -3,6 +3,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import { IS_WHOLE } from '@/lib/control/core/ratios/sample';
 import { type Deployment, deploymentOf, findInState } from '@/lib/control/core/releases/store';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
+import { appliesTo } from '@/lib/domain/ratio-definitions/catalog';
 import { referencesFor } from '@/lib/domain/sandbox/drift';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { casesOf, type Question, realQuestionOf, smokeQuestionsOf } from '@/lib/domain/sandbox/question';
@@ -13,6 +14,7 @@ import { loadBundle } from '@/lib/serving/bundles/load';
 import { readRows } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
+import { readDefinitions } from '@/lib/serving/ratios/definitions';
 import { answerKey, chooseJudge, questionHash, type SandboxSetup } from './ask';
 import { DEFAULT_CONCURRENCY } from './resumable';
 
@@ -78,7 +80,10 @@ export function caseSourcesOf({ prompt, lock }: Bundle) {
 /** Every case with a rubric, and a sample of the rest that stays the same from run to run. */
 function chooseGraded(questions: Question[], sampled: boolean) {
   const drawn = new Set(sampled ? questions.map(questionHash).sort().slice(0, MOST_GRADED) : []);
-  for (const question of questions) question.graded = !!question.checks.rubric || drawn.has(questionHash(question));
+  for (const question of questions) {
+    question.judged = drawn.has(questionHash(question));
+    question.graded = !!question.checks.rubric || question.judged;
+  }
 }
 
 type Candidate = Deployment & { bundle: string };
@@ -88,7 +93,10 @@ export async function setupOf(services: Services, release: Candidate, baseline?:
   const candidate = await loadBundle(services, project, release.bundle);
   const live = baseline ? await loadBundle(services, project, baseline) : undefined;
   const setup: SandboxSetup = { project, environment, judge: chooseJudge(candidate, live) };
-  return { setup, candidate, live, judgeModel: (setup.judge && judgeOf(setup.judge.prompt)) ?? null };
+  const judged = (await readDefinitions(services.db, project)).filter(
+    (one) => one.judge && appliesTo(one, release.prompt),
+  );
+  return { setup, candidate, live, judged, judgeModel: (setup.judge && judgeOf(setup.judge.prompt)) ?? null };
 }
 
 export type Sides = Awaited<ReturnType<typeof setupOf>>;

@@ -8,11 +8,12 @@ import { may } from '@/lib/domain/access/permissions';
 import { isInstruction, textOf } from '@/lib/domain/conversation/message';
 import { notFound } from '@/lib/domain/problem';
 import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
+import { keyOfNumber } from '@/lib/domain/ratio/ratio';
 import { changeOf } from '@/lib/domain/sandbox/checks';
 import { SandboxReport } from '@/lib/domain/sandbox/report';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadVersion } from '@/lib/serving/bundles/versions';
-import { Estimate, estimate, gradeUsage, type PlannedCalls, usualUsage } from './estimate';
+import { Estimate, estimate, gradeUsage, type PlannedCalls, usualUsage, verdictUsage } from './estimate';
 import { planRun, Retest, RunOptions, reusableSince } from './plan';
 import { readResults } from './results';
 
@@ -129,19 +130,28 @@ export const estimateSandbox = operation({
       setup,
       candidate,
       live,
+      judged,
       judgeModel: judge,
     } = await planRun(context, release, options);
-    const stored = await context.db.$queryRaw<{ key: string }[]>`
-      SELECT DISTINCT key FROM "SandboxAnswer" WHERE key = ANY(${keys}::text[]) AND "answeredAt" > ${reusableSince()}`;
-    const reusable = new Set(stored.map(({ key }) => key));
+    const verdicts = judged.map(({ number }) => `%"${keyOfNumber(number)}":%`);
+    const stored = await context.db.$queryRaw<{ key: string; isJudged: boolean }[]>`
+      SELECT key, bool_or(answer LIKE ALL(${verdicts}::text[])) AS "isJudged" FROM "SandboxAnswer"
+      WHERE key = ANY(${keys}::text[]) AND "answeredAt" > ${reusableSince()} GROUP BY key`;
+    const reusable = new Map(stored.map(({ key, isJudged }) => [key, isJudged]));
     const fresh = questions.filter((_, at) => !reusable.has(keys[at] ?? ''));
+    const unjudged = questions.filter((_, at) => !reusable.get(keys[at] ?? ''));
     const calls: PlannedCalls[] = [];
-    for (const [bundle, toAsk] of [[candidate, questions] as const, [live, fresh] as const]) {
+    for (const [bundle, toAsk, toJudge] of [
+      [candidate, questions, questions] as const,
+      [live, fresh, unjudged] as const,
+    ]) {
       if (!bundle) continue;
-      const usage = await usualUsage(context, setup, bundle, toAsk);
+      const usage = await usualUsage(context, setup, bundle, toAsk.length ? toAsk : toJudge);
       calls.push({ model: bundle.prompt.model.use, count: toAsk.length, usage });
-      if (judge)
-        calls.push({ model: judge, count: toAsk.filter(({ graded }) => graded).length, usage: gradeUsage(usage) });
+      if (!judge) continue;
+      calls.push({ model: judge, count: toAsk.filter(({ graded }) => graded).length, usage: gradeUsage(usage) });
+      const sample = judged.length ? toJudge.filter((question) => question.judged) : [];
+      calls.push({ model: judge, count: sample.length, usage: verdictUsage(judged, sample, usage) });
     }
     const from = (wanted: string) => questions.filter(({ source }) => source === wanted).length;
     const sizes = { cases: from('case'), conversations: from('real'), reused: questions.length - fresh.length };

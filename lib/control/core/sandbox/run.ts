@@ -1,7 +1,9 @@
 import pLimit from 'p-limit';
 import type { SandboxRun } from '@/lib/adapters/database/generated/client';
+import { askJudge } from '@/lib/control/core/judge/ask';
 import { releaseOf } from '@/lib/control/core/releases/sandbox-status';
 import { type BundleAnswer, MOST_ATTEMPTS } from '@/lib/domain/sandbox/answer';
+import { awaitingVerdict, byKey, turnOf } from '@/lib/domain/sandbox/own-ratios';
 import type { Question } from '@/lib/domain/sandbox/question';
 import { toAskAgain } from '@/lib/domain/sandbox/report';
 import { task } from '@/lib/serving/platform/background';
@@ -16,6 +18,8 @@ import { resumable, type WorkSlice } from './resumable';
 
 /** A judge that has failed this often, and never answered, is spared the rest of the sample. */
 const MOST_MISSES = 3;
+const newAttempts = () => ({ answers: 0, misses: 0 });
+const isHopeless = ({ answers, misses }: ReturnType<typeof newAttempts>) => !answers && misses >= MOST_MISSES;
 
 /** From the case, so that an answer to a question that has just been erased is dropped. */
 const STORE_ANSWER = `
@@ -29,10 +33,15 @@ export const findWorse = task({
     toAskAgain(await readResults(db, { where: { runId } })).map(({ position }) => position),
 });
 
+const needsGrade = (runId: string, { toGrade, triedIn }: BundleAnswer) => !!toGrade && triedIn !== runId;
+
+const needsVerdicts = (runId: string, judged: Sides['judged'], question: Question, answer: BundleAnswer) =>
+  answer.judging?.run !== runId && awaitingVerdict(judged, question, answer).length > 0;
+
 async function unfinished(
   { db }: Services,
   runId: string,
-  { candidate, live }: Sides,
+  { candidate, live, judged }: Sides,
   asking: number,
   only?: number[],
 ) {
@@ -50,10 +59,11 @@ async function unfinished(
     Object.entries({ candidate, live }).flatMap(([name, bundle]) => {
       const side = sideOf(name, asking);
       const answer = stored.get(`${position} ${side}`);
-      if (!bundle || (answer && (!answer.toGrade || answer.triedIn === runId))) return [];
+      if (!bundle) return [];
       const question: Question = JSON.parse(row.question);
       // Asked again, only its checks matter.
-      if (asking) question.graded = !!question.checks.rubric;
+      if (asking) Object.assign(question, { graded: !!question.checks.rubric, judged: false });
+      if (answer && !needsGrade(runId, answer) && !needsVerdicts(runId, judged, question, answer)) return [];
       return [{ position, side, bundle, answer, question, asking }];
     }),
   );
@@ -61,17 +71,25 @@ async function unfinished(
 
 /** Each answer and each grade is stored as it comes, so a run that is cut off repeats no finished call. */
 export async function answerAll(services: Services, run: SandboxRun, sides: Sides, slice: WorkSlice) {
-  const { setup, candidate, live } = sides;
+  const { setup, candidate, live, judged, judgeModel } = sides;
   const { signal, each } = slice;
   if (!(await awaitEmbeddings(services, run.project, live ? [candidate, live] : [candidate], slice))) return false;
   const calling = pLimit(run.concurrency);
-  const judged = { grades: 0, misses: 0 };
+  const [grading, judging] = [newAttempts(), newAttempts()];
 
   async function grade(question: Question, answer: BundleAnswer): Promise<BundleAnswer> {
-    const givenUp = !judged.grades && judged.misses >= MOST_MISSES && !question.checks.rubric;
+    const givenUp = isHopeless(grading) && !question.checks.rubric;
     const result = givenUp ? answer : await gradeAnswer(services, setup, question, answer);
-    judged[result.grade ? 'grades' : 'misses']++;
+    grading[result.grade ? 'answers' : 'misses']++;
     return { ...result, triedIn: run.id };
+  }
+
+  async function judgeRatios(question: Question, answer: BundleAnswer): Promise<BundleAnswer> {
+    if (!judgeModel || isHopeless(judging)) return { ...answer, judging: { run: run.id } };
+    const asking = { project: run.project, model: judgeModel, definitions: awaitingVerdict(judged, question, answer) };
+    const { verdicts, cost } = await askJudge(services.ports.models, asking, turnOf(question, answer));
+    judging[verdicts.length ? 'answers' : 'misses']++;
+    return { ...answer, measures: { ...answer.measures, ...byKey(verdicts) }, judging: { run: run.id, cost } };
   }
 
   async function work(item: Awaited<ReturnType<typeof unfinished>>[number]) {
@@ -84,7 +102,8 @@ export async function answerAll(services: Services, run: SandboxRun, sides: Side
       return answer;
     }
     const answer = item.answer ?? (await store(() => askQuestion(services, setup, bundle, question, signal)));
-    if (answer?.toGrade) await store(() => grade(question, answer));
+    const graded = answer && needsGrade(run.id, answer) ? await store(() => grade(question, answer)) : answer;
+    if (graded && needsVerdicts(run.id, judged, question, graded)) await store(() => judgeRatios(question, graded));
   }
 
   // What got worse is asked again, to tell a break from chance.

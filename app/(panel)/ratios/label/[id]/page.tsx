@@ -1,1 +1,0 @@
-export { LabelPage as default } from '@/components/judge/label-page';
