@@ -1,15 +1,22 @@
 import Link from 'next/link';
-import { RATIOS } from '@/lib/domain/ratio/descriptions';
+import { shorten } from '@/lib/domain/wording';
 import { FRESH, type Item, useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
+import { useRatios } from '../known-ratios/use-ratios';
 import { Callout, DataTable, EmptyState, Section } from '../ui';
 import { homeMessages } from './messages';
 
 type Bundles = Item<'GET /ratios'>[];
 
-const SHOWN = ['emoji', 'repeat', 'error'] as const;
+const BUILT_IN_SHOWN = ['emoji', 'repeat', 'error'];
+const OWN_SHOWN = 3;
+const LONGEST_NAME = 16;
+/** The least width at which each column of a ratio shows. */
+const WIDTHS = [undefined, undefined, 'sm', 'md', 'lg', 'lg'] as const;
 const sum = (bundles: Bundles, of: (bundle: Bundles[number]) => number) =>
   bundles.reduce((total, bundle) => total + of(bundle), 0);
+const partOf = (bundles: Bundles, id: string, part: 'count' | 'total') =>
+  sum(bundles, ({ ratios }) => ratios[id]?.[part] ?? 0);
 const turnsOf = (bundles: Bundles) => sum(bundles, ({ turns }) => turns);
 
 export function TrafficSection() {
@@ -26,9 +33,16 @@ export function TrafficSection() {
       .map((prompt) => ({ prompt, bundles: all.filter((bundle) => bundle.prompt === prompt) }))
       .sort((a, b) => turnsOf(b.bundles) - turnsOf(a.bundles));
 
-  function share(bundles: Bundles, name: (typeof SHOWN)[number]) {
-    const total = sum(bundles, ({ ratios }) => ratios[name].total);
-    return total ? format.percent(sum(bundles, ({ ratios }) => ratios[name].count) / total) : '–';
+  const known = useRatios();
+  // A team's own come first, since it chose them. Of many, those that the most turns met.
+  const own = known
+    .filter(({ id, kind }) => kind !== 'builtIn' && partOf(all ?? [], id, 'total'))
+    .sort((a, b) => partOf(all ?? [], b.id, 'count') - partOf(all ?? [], a.id, 'count'));
+  const shown = [...own.slice(0, OWN_SHOWN), ...known.filter(({ id }) => BUILT_IN_SHOWN.includes(id))];
+
+  function share(bundles: Bundles, id: string) {
+    const total = partOf(bundles, id, 'total');
+    return total ? format.percent(partOf(bundles, id, 'count') / total) : '–';
   }
   return (
     <Section
@@ -49,11 +63,11 @@ export function TrafficSection() {
         columns={[
           { header: t.prompt, className: 'w-2/5 font-medium', cell: ({ prompt }) => prompt },
           { header: t.turns, align: 'right', cell: ({ bundles }) => format.number(turnsOf(bundles)) },
-          ...SHOWN.map((name) => ({
-            header: RATIOS[name].name[locale],
+          ...shown.map(({ id, name }, at) => ({
+            header: shorten(name[locale], LONGEST_NAME),
             align: 'right' as const,
-            from: name === 'repeat' ? ('sm' as const) : undefined,
-            cell: ({ bundles }: { bundles: Bundles }) => share(bundles, name),
+            from: WIDTHS[at],
+            cell: ({ bundles }: { bundles: Bundles }) => share(bundles, id),
           })),
         ]}
       />

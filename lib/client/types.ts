@@ -144,4 +144,8 @@ export type Feedback = ({ requestId: string } | { conversation: string; user?: s
   completed?: boolean;
   escalated?: boolean;
   clicked?: boolean;
+  /** What happened after the turn, such as `{ converted: true }`. `false` takes an earlier report back. */
+  events?: Record<string, boolean>;
+  /** Your own scorers' marks, from 0 to 1. */
+  scores?: Record<string, number>;
 };

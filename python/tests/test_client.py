@@ -93,6 +93,10 @@ def test_a_report_takes_the_official_clients_objects_and_then_feedback(reins: Re
     assert (turn["trace"]["question"], turn["trace"]["reply"]) == ("use-tool", "稍等")
     assert [(each["rating"], each["escalated"]) for each in turn["feedback"]] == [(1, None), (None, True)]
 
+    reins.feedback(request_id=reported.request_id, events={"added_to_cart": True}, scores={"相关度": 0.5})
+    latest = recorded_turn(reported.request_id)["feedback"][-1]
+    assert (latest["events"], latest["scores"]) == ({"added_to_cart": True}, {"相关度": 0.5})
+
 
 def test_one_outcome_counts_once_wherever_it_is_reported_from(reins: Reins) -> None:
     customer = str(uuid4())

@@ -73,8 +73,9 @@ describe('chat', () => {
     for await (const piece of stream) text += piece;
     expect(text).toBe(whole.text);
     expect(await stream.reply()).toEqual({ ...whole, requestId: stream.requestId });
-    await sdk.feedback({ requestId: whole.requestId, rating: 'up' });
-    expect(await reins.sql('SELECT rating FROM "Feedback"')).toEqual([{ rating: 5 }]);
+    const named = { events: { 下单: true }, scores: { helpful: 0.5 } };
+    await sdk.feedback({ requestId: whole.requestId, rating: 'up', ...named });
+    expect(await reins.sql('SELECT rating, events, scores FROM "Feedback"')).toEqual([{ rating: 5, ...named }]);
   });
 
   test('half a reply is an error, and errors carry their code', async () => {

@@ -17,6 +17,7 @@ import {
 import { lastWeekEnd, weekNamed } from '@/lib/domain/alerts/health';
 import { WEEK_MS } from '@/lib/domain/time';
 import { alertMessages } from './messages';
+import { OwnRatios, WeekChanges } from './week-sections';
 
 const WEEKS = 9;
 
@@ -32,7 +33,7 @@ export function HealthReport({ week, onWeek }: { week: string; onWeek(week: stri
   if (!weeks.some(({ value }) => value === chosen)) weeks.push({ value: chosen, label: t.weekOf(chosen) });
   return (
     <Loaded query={report}>
-      {({ from, to, prompts, turns, alerts, withoutStaging, items }) => (
+      {({ from, to, prompts, turns, alerts, withoutStaging, items, ratios }) => (
         <div data-sheet className="flex flex-col gap-5">
           <h1 className="-mb-4 hidden font-semibold text-xl print:block">{t.report}</h1>
           <Toolbar>
@@ -89,6 +90,8 @@ export function HealthReport({ week, onWeek }: { week: string; onWeek(week: stri
               </ol>
             )}
           </Section>
+          {ratios.length > 0 && <OwnRatios ratios={ratios} />}
+          {turns > 0 && <WeekChanges week={week} />}
         </div>
       )}
     </Loaded>

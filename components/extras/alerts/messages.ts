@@ -37,11 +37,40 @@ export const alertMessages = defineMessages({
     zh: '周报每周一发给订阅的接收方，以及上榜提示词的负责人。',
   },
 
+  ownRatios: { en: 'Your own ratios', zh: '自定义比率' },
+  ownRatiosHint: {
+    en: 'Over all prompts. The largest move comes first.',
+    zh: '按全部提示词合计，变化最大的排在前面。',
+  },
+  ownRatio: { en: 'Ratio', zh: '比率' },
+  weekBefore: { en: 'The week before', zh: '前一周' },
+  thisWeek: { en: 'This week', zh: '本周' },
+  samples: { en: 'Measured', zh: '样本数' },
+  better: { en: 'Better', zh: '变好' },
+  worse: { en: 'Worse', zh: '变差' },
+  whatChanged: { en: 'What changed', zh: '回复有什么变化' },
+  whatChangedHint: {
+    en: "The busiest prompts' replies, against the week before.",
+    zh: '流量最大的几个提示词，与前一周的回复对比。',
+  },
+  comparing: { en: 'Comparing the two weeks…', zh: '正在对比两周的回复…' },
+  noChanges: { en: 'No change was found', zh: '没有发现变化' },
+  noChangesHint: {
+    en: 'A prompt is compared once it has had enough turns in both weeks.',
+    zh: '两周都有足够轮次的提示词才会参与对比。',
+  },
+  seeReplies: { en: 'See the replies', zh: '查看回复' },
+
   receivers: { en: 'Receivers', zh: '接收方' },
   rules: { en: 'Rules', zh: '规则' },
   rulesHint: {
     en: 'Each needs enough turns to rule out chance. "Usual" is the past day, before the guards.',
     zh: '每条规则都需要足够的样本来排除偶然。“平时”指过去一天、防护处理前的数值。',
+  },
+  ownRules: { en: 'Rules of your own ratios', zh: '自定义比率的规则' },
+  ownRulesHint: {
+    en: 'Each is watched from the moment it is defined, against its own past.',
+    zh: '定义之后即开始监控，与它自己平时的水平对比。',
   },
   thresholdOf: (rule: string) => ({ en: `Threshold: ${rule}`, zh: `阈值：${rule}` }),
   points: { en: 'points', zh: '个百分点' },

@@ -1,24 +1,22 @@
 import { useState } from 'react';
 import { type Item, useBase, useMay, useRead, useWrite } from '@/components/api';
-import { useLocale, useMessages } from '@/components/i18n';
-import { Loaded, Switch, TextInput } from '@/components/ui';
-import { ruleOf, type ThresholdUnit } from '@/lib/domain/alerts/rules';
+import { useMessages } from '@/components/i18n';
+import { Loaded, Section, Switch, TextInput } from '@/components/ui';
+import type { ThresholdUnit } from '@/lib/domain/alerts/rules';
 import { alertMessages } from './messages';
 
 /** What people type, for each one that is stored. */
 const SCALES: Record<ThresholdUnit, number> = { share: 100, points: 100, rise: 100, milliseconds: 0.001, score: 1 };
 
-function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
+function Rule({ id, name, when, enabled, threshold, unit }: Item<'GET /alerts/rules'>) {
   const t = useMessages(alertMessages);
-  const locale = useLocale();
   const locked = !useMay('alert:manage');
   const [typed, setTyped] = useState<string>();
   const base = useBase({ threshold }, typed !== undefined);
-  const { name, when, threshold: { unit } = {} } = ruleOf(id);
   const scale = unit ? SCALES[unit] : 1;
   const show = (stored: unknown) => (typeof stored === 'number' ? String(+(stored * scale).toPrecision(6)) : undefined);
   const shown = show(threshold);
-  const labels = { threshold: t.thresholdOf(name[locale]) };
+  const labels = { threshold: t.thresholdOf(name) };
   const change = useWrite('PATCH /alerts/rules/{id}', { success: t.saved, labels, show });
   const units = { share: '%', points: t.points, rise: '%', milliseconds: t.seconds, score: '' };
 
@@ -30,9 +28,9 @@ function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
   return (
     <li className="flex flex-wrap items-center justify-end gap-x-4 gap-y-2 px-4 py-2.5">
       <Switch
-        className="min-w-0 flex-1 basis-64"
-        label={name[locale]}
-        hint={when[locale]}
+        className="wrap-anywhere min-w-0 flex-1 basis-64"
+        label={name}
+        hint={when}
         checked={enabled}
         disabled={locked}
         onValue={(on) => change.mutate({ id, enabled: on })}
@@ -42,7 +40,7 @@ function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
           <TextInput
             type="number"
             step="any"
-            aria-label={t.thresholdOf(name[locale])}
+            aria-label={t.thresholdOf(name)}
             className="w-20 text-right tabular-nums"
             disabled={locked || !enabled}
             value={typed ?? shown}
@@ -57,16 +55,31 @@ function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
   );
 }
 
-export function RuleList() {
-  const rules = useRead('GET /alerts/rules', {});
+function Rules({ rules }: { rules: Item<'GET /alerts/rules'>[] }) {
   return (
-    <Loaded query={rules}>
+    <ul className="max-w-2xl divide-y rounded-lg border">
+      {rules.map((rule) => (
+        <Rule key={rule.id} {...rule} />
+      ))}
+    </ul>
+  );
+}
+
+export function RuleList() {
+  const t = useMessages(alertMessages);
+  return (
+    <Loaded query={useRead('GET /alerts/rules', {})}>
       {({ items }) => (
-        <ul className="max-w-2xl divide-y rounded-lg border">
-          {items.map((rule) => (
-            <Rule key={rule.id} {...rule} />
-          ))}
-        </ul>
+        <>
+          {items.some(({ isOwn }) => isOwn) && (
+            <Section title={t.ownRules} description={t.ownRulesHint}>
+              <Rules rules={items.filter(({ isOwn }) => isOwn)} />
+            </Section>
+          )}
+          <Section title={t.rules} description={t.rulesHint}>
+            <Rules rules={items.filter(({ isOwn }) => !isOwn)} />
+          </Section>
+        </>
       )}
     </Loaded>
   );

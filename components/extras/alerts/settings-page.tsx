@@ -71,9 +71,7 @@ export function AlertSettingsPage() {
             empty={<EmptyState icon={BellRing} title={w.noReceivers} description={w.noReceiversHint} />}
           />
         </Section>
-        <Section title={t.rules} description={t.rulesHint}>
-          <RuleList />
-        </Section>
+        <RuleList />
         <Outbox />
       </div>
     </PageLayout>

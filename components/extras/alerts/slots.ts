@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query';
 import { Siren } from 'lucide-react';
 import { FRESH, useRead } from '@/components/api';
 import { defineMessages, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
@@ -9,16 +8,12 @@ const messages = defineMessages({
   allAlerts: { en: 'All alerts', zh: '全部告警' },
 });
 
-// The rules bring the schema library with them, so only the audit log loads them.
-const loadRules = async () => Object.entries((await import('@/lib/domain/alerts/rules')).ALERT_RULES);
-
 export const alertsSlots: PanelSlots = {
   sidebar: [{ href: '/alerts', icon: Siren, name: { en: 'Alerts', zh: '告警' }, order: 32 }],
   settings: [{ href: '/settings/alerts', name: { en: 'Alerts', zh: '告警' }, order: 70 }],
   useIncidents: () => useRead('GET /alerts', { limit: 30 }).data?.items ?? [],
   useAuditNames: () =>
-    useQuery({ queryKey: ['alert rules'], queryFn: loadRules }).data?.map(([id, { name }]) => [`rule:${id}`, name]) ??
-    [],
+    useRead('GET /alerts/rules', {}).data?.items.map(({ id, name }) => [`rule:${id}`, { en: name, zh: name }]) ?? [],
   useHomeWarnings() {
     const [t, locale, format] = [useMessages(messages), useLocale(), useFormat()];
     const firing = useRead('GET /alerts', { state: 'firing' }, FRESH).data?.items ?? [];

@@ -70,11 +70,8 @@ export const replayCommand: CliCommand<Options> = {
     'reins replay support dialogues.jsonl --limit 100 --json',
   ],
   async run([prompt = '', file = ''], options) {
-    const [{ readDialogues }, { replayDialogues }, { summarizeArms, printArms, watchRatios }] = await Promise.all([
-      import('../replay/dialogues'),
-      import('../replay/run'),
-      import('../replay/arms'),
-    ]);
+    const [{ readDialogues }, { replayDialogues }, { summarizeArms, printArms, ratiosOfReplay, watchRatios }] =
+      await Promise.all([import('../replay/dialogues'), import('../replay/run'), import('../replay/arms')]);
     const concurrency = wholeNumber('--concurrency', options.concurrency ?? '8', 256);
     const limit = options.limit ? wholeNumber('--limit', options.limit, 1e9) : undefined;
     const dialogues = readDialogues(file, {
@@ -92,7 +89,7 @@ export const replayCommand: CliCommand<Options> = {
       const seconds = (performance.now() - startedAt) / 1000;
       const arms = summarizeArms(replayed, await chartedSince?.(replayed.filter(({ bundle }) => bundle).length));
 
-      printArms(arms);
+      printArms(arms, await ratiosOfReplay(reader?.client, prompt));
       print({
         en: `${replayed.length} turns in ${seconds.toFixed(1)} s.`,
         zh: `共 ${replayed.length} 轮，用时 ${seconds.toFixed(1)} 秒。`,

@@ -1,15 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Item } from '@/lib/client/routes';
 import { RATIOS } from '@/lib/domain/ratio/descriptions';
-import type { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
+import type { Ratio } from '@/lib/domain/ratio/ratio';
+import { type KnownRatio, ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
 import type { Client } from '../server';
 import { localize, printTable, type TerminalText } from '../terminal';
 import { type ReplayedTurn, SCENARIO } from './run';
 
 type Figures = Pick<Item<'GET /ratios'>, 'turns' | 'ratios'>;
 
-const NAMES = Object.keys(RATIOS) as RatioName[];
 const MOST_LOOKS = 20;
+
+/** The ratios that a prompt's turns are counted in. A file reports no events or scores. */
+export async function ratiosOfReplay(client: Client | undefined, prompt: string) {
+  const own = (await client?.call('GET /ratio-definitions', {}))?.items ?? [];
+  return ratiosOf(own, prompt).filter(({ kind }) => kind !== 'event' && kind !== 'score');
+}
 
 /** Begins to count, and gives what the server has charted since for each arm. Earlier replays are taken off. */
 export async function watchRatios(client: Client, prompt: string, environment: string) {
@@ -26,8 +32,9 @@ export async function watchRatios(client: Client, prompt: string, environment: s
 
   function since(key: string, { turns, ratios }: Figures): [string, Figures] {
     const earlier = before.get(key);
-    const less = (name: RatioName, part: keyof Ratio) => ratios[name][part] - (earlier?.ratios[name][part] ?? 0);
-    const gained = NAMES.map((name) => [
+    const less = (name: string, part: keyof Ratio) =>
+      (ratios[name]?.[part] ?? 0) - (earlier?.ratios[name]?.[part] ?? 0);
+    const gained = Object.keys(ratios).map((name) => [
       name,
       { count: less(name, 'count'), total: less(name, 'total'), countBeforeGuards: less(name, 'countBeforeGuards') },
     ]);
@@ -72,10 +79,10 @@ export function summarizeArms(replayed: ReplayedTurn[], charted?: Map<string, Fi
 
 const share = (count: number, total: number) => (total ? `${((100 * count) / total).toFixed(1)}%` : '–');
 
-function cellOf(name: RatioName, ratio?: Ratio): string {
+function cellOf({ unit }: KnownRatio, ratio?: Ratio): string {
   if (!ratio?.total) return '–';
   const { count, total, countBeforeGuards } = ratio;
-  if (RATIOS[name].unit === 'milliseconds') return `${Math.round(count / total)} ms`;
+  if (unit === 'milliseconds') return `${Math.round(count / total)} ms`;
   const before = share(countBeforeGuards, total);
   return (
     share(count, total) +
@@ -83,7 +90,7 @@ function cellOf(name: RatioName, ratio?: Ratio): string {
   );
 }
 
-export function printArms(arms: ReturnType<typeof summarizeArms>) {
+export function printArms(arms: ReturnType<typeof summarizeArms>, known: KnownRatio[]) {
   const row = (label: TerminalText, cell: (arm: (typeof arms)[number]) => string) => [label, ...arms.map(cell)];
   const rows = [
     row({ en: 'Bundle', zh: '版本包' }, ({ bundle }) => bundle.slice(0, 12) || '–'),
@@ -91,9 +98,9 @@ export function printArms(arms: ReturnType<typeof summarizeArms>) {
     row(RATIOS.error.name, ({ errors, turns }) => share(errors, turns)),
     row({ en: 'Same reply as the file', zh: '回复与文件一致' }, ({ matched }) => share(matched.count, matched.total)),
     // Nothing is streamed, so nothing is redrawn.
-    ...NAMES.filter((name) => name !== 'error' && name !== 'redraws').map((name) =>
-      row(RATIOS[name].name, ({ ratios }) => cellOf(name, ratios?.[name])),
-    ),
+    ...known
+      .filter(({ id }) => id !== 'error' && id !== 'redraws')
+      .map((ratio) => row(ratio.name, ({ ratios }) => cellOf(ratio, ratios?.[ratio.id]))),
   ];
   const headings: Record<string, TerminalText> = {
     live: { en: 'live', zh: '线上' },

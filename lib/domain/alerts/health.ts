@@ -1,12 +1,12 @@
-import type { Figures } from '../metrics/tally';
-import type { ShareName } from '../prompt/sections/ratios';
+import { type Figures, ratioIn } from '../metrics/tally';
+import type { KnownRatio } from '../ratio-definitions/catalog';
 import { MEASURE_NAMES, percentText } from '../release/measure-names';
 import { WEEK_MS } from '../time';
-import { Symptom } from '../triage/evidence';
+import { SYMPTOMS, symptomsOf } from '../triage/evidence';
 import { joinWordings, type Wording } from '../wording';
-import { ALERT_RULES, type RuleName } from './rules';
+import { type PromptObservations, per, Z } from './observations';
+import { nameOnOneLine, type Rule } from './rules';
 import { secondsText } from './sentences';
-import type { PromptObservations } from './watch';
 
 /** The first Monday of 1970 at 01:00 UTC, which is 09:00 in China. */
 const A_MONDAY = Date.UTC(1970, 0, 5, 1);
@@ -21,48 +21,76 @@ const PROMPTS_SHOWN = 3;
 const REASONS_SHOWN = 3;
 
 type Share = [count: number, total: number];
-/** Where a reason is looked into: triage of that symptom, or the customers' feedback. */
-export type DrillDown = Symptom | 'feedback' | 'health';
+/** `lead` is where it is looked into: triage of that symptom, or the tab `feedback` or `health`. */
 type Reason = { text: Wording; weight: number; lead?: DrillDown };
-/** `fine` is the share below which it needs no work. Each is weighed by how many times over that it is. */
-type Concern = { name: Wording; fine: number; lead: DrillDown; of(figures: Figures): Share };
+export type DrillDown = { ratio: string } | { tab: 'feedback' | 'health' };
+/** `fine` is the share up to which it needs no work. Each is weighed by how many times past that it is. */
+type Concern = { name: Wording; fine: number; falling?: boolean; lead: DrillDown; of(figures: Figures): Share };
 
-const ratio = (name: ShareName, fine: number): Concern => ({
-  name: MEASURE_NAMES[name],
-  fine,
-  lead: name,
-  of: ({ ratios }) => [ratios[name].countBeforeGuards, ratios[name].total],
-});
+const FINE: Record<string, number> = {
+  error: 0.01,
+  repeat: 0.03,
+  contractFailure: 0.03,
+  refusedAction: 0.2,
+  contextKeptOut: 0.1,
+};
 
-const CONCERNS: Concern[] = [
-  ratio('error', 0.01),
-  ratio('repeat', 0.03),
-  ratio('contractFailure', 0.03),
-  ratio('refusedAction', 0.2),
-  ratio('contextKeptOut', 0.1),
+const shareOf =
+  (id: string, part: 'count' | 'countBeforeGuards') =>
+  (figures: Figures): Share => {
+    const ratio = ratioIn(figures, id);
+    return [ratio[part], ratio.total];
+  };
+
+/** An own ratio has no level that suits every team. It is fine within the prompt's range, or else as it was before. */
+function concernsOf({ id, name, kind, worse }: KnownRatio, { now, before, expected }: Week): Concern[] {
+  const concern = { name: nameOnOneLine(name), lead: { ratio: id }, of: shareOf(id, 'countBeforeGuards') };
+  if (kind === 'builtIn') return FINE[id] ? [{ ...concern, fine: FINE[id] }] : [];
+  const { min, max, intended } = expected?.ratios?.[id] ?? {};
+  const met = { ...concern, of: shareOf(id, 'count') };
+  const stated = [
+    ...(max === undefined ? [] : [{ ...met, fine: max }]),
+    ...(min ? [{ ...met, fine: min, falling: true }] : []),
+  ];
+  if (stated.length || !before || worse === 'neither' || intended === worse) return stated;
+  const [was, is] = [per(...concern.of(before)), per(...concern.of(now))];
+  // An event that the app did not report last week has no past.
+  if (was.total < FEWEST || (kind === 'event' && was.value === 0)) return [];
+  const pooled = (was.value * was.total + is.value * is.total) / (was.total + is.total);
+  const chance = Z * Math.sqrt(pooled * (1 - pooled) * (1 / was.total + 1 / is.total));
+  const falling = worse === 'down';
+  return [{ ...concern, falling, fine: was.value + (falling ? -1 : 1) * Math.max(chance, was.value / 5) }];
+}
+
+const OTHER_CONCERNS: Concern[] = [
   {
     name: { en: 'Emoji that the guard removed', zh: '被防护去掉的表情' },
     fine: 0.1,
-    lead: 'emoji',
+    lead: { ratio: 'emoji' },
     of: ({ ratios: { emoji } }) => [emoji.countBeforeGuards - emoji.count, emoji.total],
   },
-  { name: MEASURE_NAMES.thumbsDown, fine: 0.1, lead: 'feedback', of: ({ feedback }) => [feedback.bad, feedback.rated] },
+  {
+    name: MEASURE_NAMES.thumbsDown,
+    fine: 0.1,
+    lead: { tab: 'feedback' },
+    of: ({ feedback }) => [feedback.bad, feedback.rated],
+  },
   {
     name: MEASURE_NAMES.incomplete,
     fine: 0.2,
-    lead: 'health',
+    lead: { tab: 'health' },
     of: ({ feedback }) => [feedback.completionSignals - feedback.completed, feedback.completionSignals],
   },
   {
     name: MEASURE_NAMES.escalated,
     fine: 0.1,
-    lead: 'health',
+    lead: { tab: 'health' },
     of: ({ feedback, turns }) => [feedback.escalated, turns],
   },
   {
-    name: ALERT_RULES.unsupported.name,
+    name: SYMPTOMS.unsupported.name,
     fine: 0.02,
-    lead: 'unsupported',
+    lead: { ratio: 'unsupported' },
     of: ({ unsupported }) => [unsupported.count, unsupported.total],
   },
 ];
@@ -73,51 +101,61 @@ function emojiMet(prompt: Week['expected']): Concern {
   const share = prompt?.style?.emoji_share;
   const unstated = intended === 'up' ? 1 : 0.2;
   return {
-    name: MEASURE_NAMES.emoji,
+    name: SYMPTOMS.emoji.name,
     fine: Math.max(0.01, max ?? (share === undefined ? unstated : share + 0.1)),
-    lead: 'emoji',
+    lead: { ratio: 'emoji' },
     of: ({ ratios: { emoji } }) => [emoji.count, emoji.total],
   };
 }
 
-type Week = { now: Figures; before?: Figures; alerts: RuleName[]; expected?: PromptObservations['prompt'] };
+type Week = {
+  now: Figures;
+  before?: Figures;
+  ratios: KnownRatio[];
+  /** The rule of each alert. */
+  alerts: Pick<Rule, 'id' | 'name'>[];
+  expected?: PromptObservations['prompt'];
+};
 
-function reasonsOf({ now, before, alerts, expected }: Week, slowMs: number) {
-  const reasons = [emojiMet(expected), ...CONCERNS].flatMap(({ name, fine, lead, of }): Reason[] => {
+/** So that a limit of 0, or a fall to 0, does not weigh infinitely. */
+const LEAST_SHARE = 0.001;
+
+function reasonsOf(week: Week, slowMs: number) {
+  const { now, before, ratios, alerts, expected } = week;
+  const concerns = [emojiMet(expected), ...ratios.flatMap((ratio) => concernsOf(ratio, week)), ...OTHER_CONCERNS];
+  const reasons = concerns.flatMap(({ name, fine, falling, lead, of }): Reason[] => {
     const [count, total] = of(now);
-    if (total < FEWEST || count < 3) return [];
+    if (total < FEWEST || (falling ? fine * total : count) < 3) return [];
     const [countBefore, totalBefore] = before ? of(before) : [0, 0];
     const was = totalBefore >= FEWEST ? percentText(countBefore / totalBefore) : '';
     const share = percentText(count / total);
     const text = {
-      en: `${name.en}: ${share} (${count} of ${total})${was && `, against ${was} the week before`}`,
-      zh: `${name.zh}：${share}（${count} / ${total}）${was && `，前一周为 ${was}`}`,
+      en: `${name.en}: ${share} (${Math.round(count)} of ${total})${was && `, against ${was} the week before`}`,
+      zh: `${name.zh}：${share}（${Math.round(count)} / ${total}）${was && `，前一周为 ${was}`}`,
     };
-    return [{ text, lead, weight: count / total / fine }];
+    const [over, under] = falling ? [fine, count / total] : [count / total, fine];
+    return [{ text, lead, weight: over / Math.max(under, LEAST_SHARE) }];
   });
   if (now.turns >= FEWEST && now.latencyP95Ms) {
     const p95 = secondsText(now.latencyP95Ms);
     reasons.push({
       text: { en: `p95 latency: ${p95}`, zh: `p95 响应时间：${p95}` },
-      weight: now.latencyP95Ms / slowMs,
-      lead: 'latency',
+      weight: now.latencyP95Ms / (expected?.ratios?.latency?.max ?? slowMs),
+      lead: { ratio: 'latency' },
     });
   }
   if (now.quality.total >= FEWEST) {
     const score = now.quality.sum / now.quality.total;
     const text = { en: `Quality score: ${score.toFixed(1)} of 5`, zh: `质量评分：${score.toFixed(1)} / 5` };
-    reasons.push({ text, weight: (5 - score) ** 2, lead: 'quality' });
+    reasons.push({ text, weight: (5 - score) ** 2, lead: { ratio: 'quality' } });
   }
-  const { en, zh } = joinWordings(
-    [...new Set(alerts)].map((rule) => ALERT_RULES[rule].name),
-    ', ',
-    '、',
-  );
+  const { en, zh } = joinWordings([...new Map(alerts.map(({ id, name }) => [id, name])).values()], ', ', '、');
   const { length } = alerts;
+  const symptom = symptomsOf(ratios).find(({ id }) => alerts.some((rule) => rule.id === id));
   reasons.push({
     text: { en: `Alerts: ${length} (${en})`, zh: `告警：${length} 次（${zh}）` },
     weight: 1 + length / 2,
-    lead: Symptom.options.find((symptom) => alerts.some((rule) => rule === symptom)),
+    lead: symptom && { ratio: symptom.id },
   });
   return reasons.filter(({ weight }) => weight > 1).sort((one, other) => other.weight - one.weight);
 }

@@ -1,29 +1,56 @@
 import { z } from 'zod';
 import { worded } from '../parse';
-import type { ShareName } from '../prompt/sections/ratios';
 import { RATIOS } from '../ratio/descriptions';
+import { BUILT_IN_RATIOS, type KnownRatio } from '../ratio-definitions/catalog';
 import type { Wording } from '../wording';
 
-/** `points` is a rise of a share, and `rise` a rise by a fraction of the usual value. */
-export type ThresholdUnit = 'share' | 'points' | 'rise' | 'milliseconds' | 'score';
-type Rule = { name: Wording; when: Wording; threshold?: { unit: ThresholdUnit; value: number } };
+/** `points` is a change of a share, and `rise` a rise by a fraction of the usual value. */
+export const ThresholdUnit = z.enum(['share', 'points', 'rise', 'milliseconds', 'score']);
+export type ThresholdUnit = z.infer<typeof ThresholdUnit>;
 
-const aboveUsual = (name: Wording, value: number): Rule => ({
-  name,
-  when: {
-    en: "Leaves the prompt's range, or rises above its usual share by",
-    zh: '超出提示词设定的范围，或比平时高出',
+/** An own ratio as an alert knew it. It may since have been renamed, redefined or removed. */
+export type WatchedRatio = Pick<KnownRatio, 'key' | 'worse' | 'name'>;
+
+export type Rule = {
+  id: string;
+  name: Wording;
+  when: Wording;
+  threshold?: { unit: ThresholdUnit; value: number };
+  own?: WatchedRatio;
+};
+
+const WHEN: Record<KnownRatio['worse'], Wording> = {
+  up: { en: "Leaves the prompt's range, or rises above its usual share by", zh: '超出提示词设定的范围，或比平时高出' },
+  down: {
+    en: "Leaves the prompt's range, halves, or falls below its usual share by",
+    zh: '超出提示词设定的范围、降到平时的一半，或比平时低',
   },
-  threshold: { unit: 'points', value },
+  neither: {
+    en: 'Only if a prompt states a range for it, and it leaves that',
+    zh: '仅当提示词为它设定了范围，且超出该范围',
+  },
+};
+
+/** On one line, so that a name cannot pose as another line of a chat message. */
+export const nameOnOneLine = ({ en, zh }: Wording): Wording => ({
+  en: en.replace(/\s+/g, ' '),
+  zh: zh.replace(/\s+/g, ' '),
 });
 
-export const ALERT_RULES = {
-  emoji: aboveUsual(RATIOS.emoji.name, 0.1),
-  repeat: aboveUsual(RATIOS.repeat.name, 0.05),
-  refusedAction: aboveUsual(RATIOS.refusedAction.name, 0.25),
-  contextKeptOut: aboveUsual(RATIOS.contextKeptOut.name, 0.1),
-  contractFailure: aboveUsual(RATIOS.contractFailure.name, 0.1),
-  error: aboveUsual(RATIOS.error.name, 0.05),
+function ruleOfRatio({ id, key, kind, worse, alert, ...ratio }: KnownRatio): Rule {
+  const name = nameOnOneLine(ratio.name);
+  return {
+    id,
+    name,
+    when: WHEN[worse],
+    threshold: alert && { unit: 'points', value: alert.change },
+    own: kind === 'builtIn' ? undefined : { key, worse, name },
+  };
+}
+
+export const SLOW_MS = 2000;
+
+const OTHER_RULES: Record<string, Omit<Rule, 'id'>> = {
   redraws: {
     name: RATIOS.redraws.name,
     when: { en: "The model's frames come faster than usual by", zh: '模型输出帧的频率比平时高出' },
@@ -31,8 +58,15 @@ export const ALERT_RULES = {
   },
   latency: {
     name: { en: 'p95 latency', zh: 'p95 响应时间' },
-    when: { en: 'For 5 minutes it stays above', zh: '连续 5 分钟高于' },
-    threshold: { unit: 'milliseconds', value: 2000 },
+    when: {
+      en: "Passes the prompt's ceiling, or without one stays for 5 minutes above",
+      zh: '超过提示词设定的上限；未设上限时，连续 5 分钟高于',
+    },
+    threshold: { unit: 'milliseconds', value: SLOW_MS },
+  },
+  cost: {
+    name: { en: 'Cost per 1,000 turns', zh: '每千轮费用' },
+    when: { en: "Passes the prompt's ceiling, if it states one", zh: '超过提示词设定的上限（如有）' },
   },
   outputTokens: {
     name: { en: 'Reply length', zh: '回复长度' },
@@ -66,15 +100,30 @@ export const ALERT_RULES = {
     name: { en: 'Incomplete records', zh: '记录不完整' },
     when: { en: 'Traces are shortened, or a replica loses records', zh: '对话记录被精简，或有实例丢失记录' },
   },
-} satisfies Record<string, Rule> & Record<ShareName, Rule>;
+};
 
-export type RuleName = keyof typeof ALERT_RULES;
-export const RuleName = z.enum(Object.keys(ALERT_RULES) as RuleName[]);
-export const ruleOf = (name: RuleName): Rule => ALERT_RULES[name];
+/** A project's rules: the built-in shares', those of other figures, and then one for each own ratio. */
+export const rulesOf = (ratios: KnownRatio[]): Rule[] => [
+  ...ratios.filter(({ kind, alert }) => kind === 'builtIn' && alert).map(ruleOfRatio),
+  ...Object.entries(OTHER_RULES).map(([id, rule]) => ({ id, ...rule })),
+  ...ratios.filter(({ kind }) => kind !== 'builtIn').map(ruleOfRatio),
+];
+
+const BUILT_IN_RULES = rulesOf(BUILT_IN_RATIOS);
+
+/** What an alert's rule was called when it fired. */
+export function ruleOfAlert({ rule, limit }: { rule: string; limit: { own?: WatchedRatio } | null }) {
+  const name = limit?.own?.name ?? BUILT_IN_RULES.find(({ id }) => id === rule)?.name ?? { en: rule, zh: rule };
+  return { id: rule, name, own: limit?.own };
+}
+
+/** Whether the rule still watches what an alert was raised about. A new name changes nothing. */
+export const stillWatches = (rule: Rule | undefined, then?: WatchedRatio): rule is Rule =>
+  !!rule && rule.own?.key === then?.key && rule.own?.worse === then?.worse;
 
 const LARGEST: Record<ThresholdUnit, number> = { share: 1, points: 1, rise: 100, milliseconds: 600_000, score: 5 };
-export const thresholdOf = (name: RuleName) => {
-  const unit = ruleOf(name).threshold?.unit;
+export const thresholdOf = (rule: Rule) => {
+  const unit = rule.threshold?.unit;
   if (!unit) return z.never();
   // In the unit that people see, which for shares and times is not the API's.
   const most = LARGEST[unit];
@@ -84,9 +133,9 @@ export const thresholdOf = (name: RuleName) => {
 };
 
 /** What a project has changed. */
-export type RuleOverrides = Partial<Record<RuleName, { enabled?: boolean; threshold?: number }>>;
+export type RuleOverrides = Partial<Record<string, { enabled?: boolean; threshold?: number }>>;
 
-export const settingOf = (tuning: RuleOverrides, name: RuleName) => ({
-  enabled: tuning[name]?.enabled ?? true,
-  threshold: tuning[name]?.threshold ?? ruleOf(name).threshold?.value ?? 0,
+export const settingOf = (tuning: RuleOverrides, { id, threshold }: Rule) => ({
+  enabled: tuning[id]?.enabled ?? true,
+  threshold: tuning[id]?.threshold ?? threshold?.value ?? 0,
 });

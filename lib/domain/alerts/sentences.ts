@@ -3,32 +3,41 @@ import { ALERT_STATE_NAMES, type Ending } from '../notifications/alert-state';
 import { promptWording } from '../observed/ids';
 import { percentText } from '../release/measure-names';
 import { joinWordings, type Wording } from '../wording';
-import { ALERT_RULES, type RuleName } from './rules';
-import type { Breach } from './watch';
+import type { Breach } from './observations';
+import type { Rule } from './rules';
 
 export type AlertText = { title: Wording; body: Wording };
 
 const rounded = (value: number, digits: number) => String(Number(value.toFixed(digits)));
 export const secondsText = (ms: number) => `${rounded(ms / 1000, 2)} s`;
 
-const SHOW: Partial<Record<RuleName, (value: number) => string>> = {
+const SHOW: Partial<Record<string, (value: number) => string>> = {
   redraws: (value) => `${rounded(value, 1)}/s`,
   latency: secondsText,
+  cost: (value) => String(Number((1000 * value).toPrecision(3))),
   outputTokens: (value) => `${Math.round(value)} tokens`,
   drift: (value) => rounded(value, 2),
   quality: (value) => rounded(value, 2),
 };
 
-const lowered = (name: string) => name.charAt(0).toLowerCase() + name.slice(1);
+/** A rule's name inside a sentence. A team's own is quoted as it was typed. */
+const inSentence = ({ name: { en, zh }, own }: Pick<Rule, 'name' | 'own'>): Wording =>
+  own ? { en: `"${en}"`, zh: `“${zh}”` } : { en: en.charAt(0).toLowerCase() + en.slice(1), zh };
+
+function spanOf(minutes: number): Wording {
+  if (minutes > 360) return { en: `${Math.round(minutes / 60)} hours`, zh: `${Math.round(minutes / 60)} 小时` };
+  return { en: minutes === 1 ? 'minute' : `${minutes} minutes`, zh: `${minutes} 分钟` };
+}
 
 export function describeBreach(
   prompt: string,
-  { rule, value, limit, usual, total, minutes, met, stated }: Breach,
+  described: Rule,
+  { rule, value, limit, usual, total, minutes, met, stated, unsettled }: Breach,
 ): AlertText {
   const show = SHOW[rule] ?? percentText;
-  const { name } = ALERT_RULES[rule];
+  const name = inSentence(described);
   const [side, sideZh] = value > limit ? ['above', '高于'] : ['below', '低于'];
-  const span = minutes === 1 ? 'minute' : `${minutes} minutes`;
+  const span = spanOf(minutes);
   const count = Math.round(total);
   const [of, ofZh] =
     rule === 'redraws'
@@ -36,17 +45,21 @@ export function describeBreach(
       : [`${count} measured`, `样本 ${count} 个`];
   return {
     title: {
-      en: `${promptWording(prompt).en}: ${lowered(name.en)} at ${show(value)}`,
-      zh: `${promptWording(prompt).zh}：${name.zh}${SHOW[rule] ? '' : '的比例'}为 ${show(value)}`,
+      en: `${promptWording(prompt).en}: ${name.en} at ${show(value)}`,
+      zh: `${promptWording(prompt).zh}：${name.zh}${SHOW[rule] || described.own ? '' : '的比例'}为 ${show(value)}`,
     },
     body: joinWordings([
       {
-        en: `${show(value)} in the last ${span} (${of}), ${side} ${stated ? "the prompt's" : 'the'} limit of ${show(limit)}.`,
-        zh: `最近 ${minutes} 分钟为 ${show(value)}（${ofZh}），${sideZh}${stated ? '提示词设定的界限' : '告警线'} ${show(limit)}。`,
+        en: `${show(value)} in the last ${span.en} (${of}), ${side} ${stated ? "the prompt's" : 'the'} limit of ${show(limit)}.`,
+        zh: `最近 ${span.zh}为 ${show(value)}（${ofZh}），${sideZh}${stated ? '提示词设定的界限' : '告警线'} ${show(limit)}。`,
       },
       usual !== null && { en: `Usually it is ${show(usual)}.`, zh: `平时为 ${show(usual)}。` },
+      !!unsettled && {
+        en: `The last ${spanOf(unsettled).en} are left out, since their reports may still come.`,
+        zh: `最后 ${spanOf(unsettled).zh}的轮次可能还有上报未到，没有计入。`,
+      },
       met !== undefined &&
-        met < value && {
+        (described.own ? met !== value : met < value) && {
           en: `That is before the guards; customers met ${show(met)}.`,
           zh: `这是防护处理前的数值，客户实际遇到的是 ${show(met)}。`,
         },
@@ -73,7 +86,15 @@ export const describeLag = (prompt: string, hosts: string[], replicas: number): 
   },
 });
 
-const ENDINGS: Record<Ending, Wording> = {
+/** How an alert ended. `redefined` is stored as `switched_off`. */
+export type Cause = Ending | 'redefined';
+export const endingBy = (cause: Cause): Ending => (cause === 'redefined' ? 'switched_off' : cause);
+
+const ENDINGS: Record<Cause, Wording> = {
+  redefined: {
+    en: 'The ratio was removed or changed, so Reins cannot tell whether this goes on.',
+    zh: '这个比率已被移除或修改，Reins 无法判断异常是否仍在持续。',
+  },
   recovered: { en: 'It is back to normal.', zh: '已恢复正常。' },
   quiet: {
     en: 'There is too little traffic to tell whether it is fixed. The alert fires again if it is seen again.',
@@ -89,14 +110,19 @@ const ENDINGS: Record<Ending, Wording> = {
   },
 };
 
-export function describeEnding(subject: string, rule: RuleName, ending: Ending, lastedMs: number): AlertText {
-  const [{ name }, state] = [ALERT_RULES[rule], ALERT_STATE_NAMES[ending]];
+export function describeEnding(
+  subject: string,
+  rule: Pick<Rule, 'name' | 'own'>,
+  cause: Cause,
+  lastedMs: number,
+): AlertText {
+  const [name, state] = [inSentence(rule), ALERT_STATE_NAMES[endingBy(cause)]];
   const { en, zh } = promptWording(subject);
   const minutes = Math.max(1, Math.round(lastedMs / 60_000));
   return {
-    title: { en: `${state.en}: ${en}, ${lowered(name.en)}`, zh: `${state.zh}：${zh} 的${name.zh}告警` },
+    title: { en: `${state.en}: ${en}, ${name.en}`, zh: `${state.zh}：${zh} 的${name.zh}告警` },
     body: joinWordings([
-      ENDINGS[ending],
+      ENDINGS[cause],
       { en: `It was seen for about ${minutes} min.`, zh: `告警前后持续约 ${minutes} 分钟。` },
     ]),
   };

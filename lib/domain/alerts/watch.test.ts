@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { emptyTally, figuresOf } from '../metrics/tally';
+import { emptyTally, figuresOf, LATENCY } from '../metrics/tally';
+import { BUILT_IN_RATIOS as ratios } from '../ratio-definitions/catalog';
+import { WINDOWS } from './built-in';
 import { rankByNeed } from './health';
-import { breachesOf, WINDOWS } from './watch';
+import { breachesOf } from './watch';
 
 const NOW = 6_000_000_000;
 const none = figuresOf(emptyTally());
@@ -11,12 +13,30 @@ const share = (name, countBeforeGuards, total, count = countBeforeGuards) =>
   figures({ ratios: { [name]: { count, total, countBeforeGuards } } });
 const watch = (now, more = {}, tuning = {}) => {
   const windows = WINDOWS.map((minutes) => ({ minutes, figures: now }));
-  return breachesOf({ windows, minutes: [], firing: new Map(), ...more }, tuning, NOW).map(({ rule }) => rule);
+  return breachesOf({ ratios, windows, minutes: [], firing: new Map(), ...more }, tuning, NOW).map(
+    ({ rule }) => rule.id,
+  );
 };
 const tokens = (outputP95) => figures({ tokens: { outputP95 } });
 const mean = (name, value) => figures({ [name]: { sum: value * 40, total: 40 } });
 
+const CEILINGS = { prompt: { ratios: { latency: { max: 3000 }, cost: { max: 0.005 } } } };
+const costing = (each, pricedTurns) => figures({ cost: { amount: each * pricedTurns, pricedTurns } });
+function taking(...groups) {
+  const latencies = new Array(LATENCY.size).fill(0);
+  for (const [ms, turns] of groups) latencies[LATENCY.bucketOf(ms)] += turns;
+  const latency = { count: groups.reduce((all, [ms, turns]) => all + ms * turns, 0), total: 200 };
+  return figures({ latencies, latencyP95Ms: LATENCY.percentile(latencies, 0.95), ratios: { latency } });
+}
+
 test.each([
+  ['a fifth of replies over the ceiling', taking([500, 160], [5000, 40]), CEILINGS, ['latency']],
+  ['a twentieth, give or take', taking([500, 188], [5000, 12]), CEILINGS, []],
+  ["all just under it, in the ceiling's own bucket", taking([2900, 200]), CEILINGS, []],
+  ['all just over it', taking([3100, 200]), CEILINGS, ['latency']],
+  ['twice the cost that the prompt allows', costing(0.01, 20), CEILINGS, ['cost']],
+  ['a little over it, on few turns', costing(0.006, 20), CEILINGS, []],
+  ['any cost, with no ceiling', costing(1, 200), {}, []],
   ['46% emoji with no range and no history', share('emoji', 46, 100), {}, ['emoji']],
   ['emoji that the guard hides', share('emoji', 30, 100, 0), { prompt: { style: { emoji_share: 0 } } }, ['emoji']],
   ['emoji within the set share', share('emoji', 50, 100), { prompt: { style: { emoji_share: 0.5 } } }, []],
@@ -80,6 +100,7 @@ test('latency must stay high for five minutes', () => {
   expect(watch(none, over(2500, 2500, 2500, 2500))).toEqual([]);
   expect(watch(none, over(2500, 2500, 2500, 900, 2500, 2500))).toEqual([]);
   expect(watch(none, over(2500, 2500, 2500, 2500, 2500), { latency: { threshold: 3000 } })).toEqual([]);
+  expect(watch(none, { ...over(2500, 2500, 2500, 2500, 2500), ...CEILINGS })).toEqual([]);
 });
 
 test('a share that stays as it was never fires, at any volume', () => {
@@ -94,8 +115,10 @@ test('a share that stays as it was never fires, at any volume', () => {
 });
 
 test('the report names at most three prompts, worst first, and none that is healthy', () => {
-  const lines = [0, 10, 80, 20, 40].map((errors) => ({ errors, now: share('error', errors, 200), alerts: [] }));
+  const lines = [0, 10, 80, 20, 40].map((errors) => ({ errors, now: share('error', errors, 200), ratios, alerts: [] }));
   expect(rankByNeed(lines, 2000).map(({ errors }) => errors)).toEqual([80, 40, 20]);
   expect(rankByNeed(lines.slice(0, 1), 2000)).toEqual([]);
-  expect(rankByNeed([{ now: figures(), alerts: ['emoji', 'emoji'] }], 2000)[0].reasons[0].en).toBe('Alerts: 2 (Emoji)');
+  expect(rankByNeed([{ now: figures(), ratios, alerts: [ratios[0], ratios[0]] }], 2000)[0].reasons[0].en).toBe(
+    'Alerts: 2 (Emoji)',
+  );
 });

@@ -1,19 +1,23 @@
 import { z } from 'zod';
-import type { Figures } from '../metrics/tally';
-import { RATIOS } from '../ratio/descriptions';
-import type { RatioName } from '../ratio/ratio';
+import { type Figures, ratioIn } from '../metrics/tally';
+import type { KnownRatio } from '../ratio-definitions/catalog';
 import { MEASURES } from '../sandbox/measure-names';
 import { meanDifference } from '../statistics/mean-difference';
 
-type About = (typeof MEASURES)['passed'] & { read(figures: Figures): [sum: number, count: number] };
+type About = (typeof MEASURES)['passed'] & {
+  isNeutral?: boolean;
+  read(figures: Figures): [sum: number, count: number];
+};
 
-const ratio = (name: RatioName, unit: About['unit'] = 'share'): About => ({
-  name: RATIOS[name].name,
-  unit,
-  read: ({ ratios }) => [ratios[name].count, ratios[name].total],
+const aboutRatio = ({ id, name, unit, worse }: KnownRatio): About => ({
+  name,
+  unit: unit === 'milliseconds' ? unit : 'share',
+  ...(worse === 'down' && { higherIsBetter: true }),
+  isNeutral: worse === 'neither',
+  read: (figures) => [ratioIn(figures, id).count, ratioIn(figures, id).total],
 });
 
-const ABOUT = {
+const FEEDBACK: Record<string, About> = {
   completed: {
     name: { en: 'Tasks completed', zh: '任务完成率' },
     unit: 'share',
@@ -30,22 +34,29 @@ const ABOUT = {
     unit: 'share',
     read: ({ feedback, turns }) => [feedback.escalated, turns],
   },
-  error: ratio('error'),
-  emoji: ratio('emoji'),
-  repeat: ratio('repeat'),
-  refusedAction: ratio('refusedAction'),
-  contractFailure: ratio('contractFailure'),
-  latency: ratio('latency', 'milliseconds'),
+};
+
+const USAGE: Record<string, About> = {
   inputTokens: { ...MEASURES.inputTokens, read: ({ tokens, turns }) => [tokens.input, turns] },
   outputTokens: { ...MEASURES.outputTokens, read: ({ tokens, turns }) => [tokens.output, turns] },
   cost: { ...MEASURES.cost, read: ({ cost }) => [cost.amount, cost.pricedTurns] },
-} satisfies Record<string, About>;
+};
 
-type Name = keyof typeof ABOUT;
-export const LIVE_MEASURES: Record<Name, About> = ABOUT;
+/** The caller and the provider decide these, whatever a bundle holds. */
+const NOT_COMPARED = ['redraws', 'contextKeptOut'];
+
+const measuresOf = (ratios: KnownRatio[]): [string, About][] => [
+  ...Object.entries(FEEDBACK),
+  ...ratios
+    .filter(({ id }) => !NOT_COMPARED.includes(id))
+    .map((ratio): [string, About] => [ratio.id, aboutRatio(ratio)]),
+  ...Object.entries(USAGE),
+];
 
 export const LiveMeasure = z.object({
-  name: z.enum(Object.keys(ABOUT) as Name[]),
+  name: z.string().describe("A figure's name, or an own ratio's id"),
+  label: z.object({ en: z.string(), zh: z.string() }),
+  unit: z.enum(['share', 'number', 'milliseconds', 'money']),
   from: z.number().nullable(),
   to: z.number().nullable(),
   verdict: z.enum(['better', 'worse', 'unclear']),
@@ -65,9 +76,8 @@ function isClear(unit: About['unit'], from: Reading, to: Reading) {
 }
 
 /** What customers met under each of two bundles. */
-export function compareLive(before?: Figures, after?: Figures): LiveMeasure[] {
-  return LiveMeasure.shape.name.options.map((name) => {
-    const { read, unit, higherIsBetter = false } = LIVE_MEASURES[name];
+export function compareLive(ratios: KnownRatio[], before?: Figures, after?: Figures): LiveMeasure[] {
+  return measuresOf(ratios).map(([name, { name: label, read, unit, higherIsBetter = false, isNeutral }]) => {
     const readingOf = (figures?: Figures): Reading => {
       const [sum, count] = figures ? read(figures) : [0, 0];
       return { sum, count, squares: sum };
@@ -75,7 +85,9 @@ export function compareLive(before?: Figures, after?: Figures): LiveMeasure[] {
     const mean = ({ sum, count }: Reading) => (count ? sum / count : null);
     const [one, other] = [readingOf(before), readingOf(after)];
     const [from, to] = [mean(one), mean(other)];
-    if (from === null || to === null || !isClear(unit, one, other)) return { name, from, to, verdict: 'unclear' };
-    return { name, from, to, verdict: to > from === higherIsBetter ? 'better' : 'worse' };
+    const measure = { name, label, unit, from, to };
+    if (from === null || to === null || isNeutral || !isClear(unit, one, other))
+      return { ...measure, verdict: 'unclear' };
+    return { ...measure, verdict: to > from === higherIsBetter ? 'better' : 'worse' };
   });
 }

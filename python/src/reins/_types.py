@@ -77,6 +77,10 @@ class Feedback(TypedDict, total=False):
     completed: bool | None
     escalated: bool | None
     clicked: bool | None
+    events: Mapping[str, bool] | None
+    """What happened after the turn, such as `{"converted": True}`. False takes an earlier report back."""
+    scores: Mapping[str, float] | None
+    """Your own scorers' marks, from 0 to 1."""
 
 
 class ModelOptions(TypedDict):

@@ -1,4 +1,5 @@
 import { hrefTo, useRead } from '@/components/api';
+import { SandboxChanges } from '@/components/behaviour/sandbox-changes';
 import { useMessages } from '@/components/i18n';
 import { ReleaseChanges } from '@/components/releases/changes';
 import { ReleaseHistory } from '@/components/releases/history';
@@ -19,6 +20,7 @@ export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pi
       {(release) => (
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_18rem]">
           <div className="flex min-w-0 flex-col gap-4">
+            <SandboxChanges release={release} forRecord />
             <Card title={m.report} description={!release.sandbox.report && m.noReport}>
               {release.sandbox.report && (
                 <SandboxFindings id={id} fingerprint={release.sandbox.report.fingerprint} replies={3} />

@@ -2,8 +2,7 @@ import { TrendingDown, TrendingUp } from 'lucide-react';
 import type { Output } from '@/components/api';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { Card, cn, DataTable, TONE_CLASSES } from '@/components/ui';
-import { LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
-import { MEASURES } from '@/lib/domain/sandbox/measure-names';
+import { aboutMeasure } from '@/lib/domain/sandbox/measure-names';
 import { upgradeMessages } from './messages';
 
 export type ComparisonOutput = Output<'GET /comparisons/{id}'>;
@@ -15,18 +14,23 @@ function useFigures({ report, traffic }: ComparisonOutput) {
   const [t, format, locale] = [useMessages(upgradeMessages), useFormat(), useLocale()];
   const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
   const texts = { share: format.percent, number, milliseconds: format.duration, money: format.cost };
-  const worded = (where: string, { name, unit }: (typeof MEASURES)['cost'], ...values: (number | null)[]) => {
+  const worded = (where: string, { name, unit }: ReturnType<typeof aboutMeasure>, ...values: (number | null)[]) => {
     const [from, to] = values.map((value) => (value === null ? '—' : texts[unit](value)));
     return { where, label: name[locale], from, to };
   };
   return {
-    tested: (report?.measures ?? []).map(({ name, live, candidate, verdict }) => ({
-      ...worded(t.onCases, MEASURES[name], live, candidate),
-      verdict,
+    tested: (report?.measures ?? []).map((measure) => ({
+      ...worded(t.onCases, aboutMeasure(measure), measure.live, measure.candidate),
+      id: measure.name,
+      verdict: measure.verdict,
     })),
     live: traffic.measures
       .filter(({ from, to }) => from !== null || to !== null)
-      .map(({ name, from, to, verdict }) => ({ ...worded(t.withCustomers, LIVE_MEASURES[name], from, to), verdict })),
+      .map(({ name, label, unit, from, to, verdict }) => ({
+        ...worded(t.withCustomers, { name: label, unit }, from, to),
+        id: name,
+        verdict,
+      })),
   };
 }
 
@@ -49,8 +53,8 @@ export function GainsAndCosts(comparison: ComparisonOutput) {
         return (
           <Card key={verdict} title={heading}>
             {!figures.length && <p className="text-muted">{t.nothingClear}</p>}
-            {figures.map(({ where, label, from, to }) => (
-              <div key={where + label} className="flex items-center justify-between gap-3">
+            {figures.map(({ id, where, label, from, to }) => (
+              <div key={where + id} className="flex items-center justify-between gap-3">
                 <p>
                   {label} <span className="block text-faint text-xs">{where}</span>
                 </p>
@@ -77,7 +81,7 @@ export function LiveFigures(comparison: ComparisonOutput) {
         <DataTable
           label={t.withCustomers}
           rows={live}
-          rowKey={({ label }) => label}
+          rowKey={({ id }) => id}
           columns={[
             { header: t.measure, cell: ({ label }) => label },
             { header: t.from, align: 'right', cell: ({ from }) => from },

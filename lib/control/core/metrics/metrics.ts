@@ -1,34 +1,37 @@
 import type { Database } from '@/lib/adapters/database/client';
 import type { Metric, MetricSample } from '@/lib/adapters/telemetry/prometheus';
-import { readTallies } from '@/lib/control/core/ratios/figures';
+import { definitionsFor, readTallies } from '@/lib/control/core/ratios/figures';
 import { readReplicas } from '@/lib/control/core/replicas/operations';
-import { type Figures, figuresOf, LATENCY, tallyIndexesOf } from '@/lib/domain/metrics/tally';
-import { RatioName } from '@/lib/domain/ratio/ratio';
+import { FIGURE_PARTS, type Figures, figuresOf, LATENCY, ratioIn, tallyIndexesOf } from '@/lib/domain/metrics/tally';
 import { ceilTo } from '@/lib/domain/ratio/rollups';
+import { ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { readServing } from '@/lib/serving/releases/serving';
 
 const DURATION = 'reins_turn_duration_seconds';
-const COUNTED = RatioName.exclude(['latency']).options;
 
 type Labels = MetricSample['labels'];
-type Counter = [name: string, help: string, read: (figures: Figures) => [labels: Labels, value: number][]];
+type Counter = [
+  name: string,
+  help: string,
+  read: (figures: Figures, ratios: string[]) => [labels: Labels, value: number][],
+];
 
 const COUNTERS: Counter[] = [
   ['turns', 'Turns served.', ({ turns }) => [[{}, turns]]],
   [
     'ratio_events',
     'What each ratio counts, before and after the guards.',
-    ({ ratios }) =>
-      COUNTED.flatMap((ratio) => [
-        [{ ratio, guards: 'before' }, ratios[ratio].countBeforeGuards],
-        [{ ratio, guards: 'after' }, ratios[ratio].count],
+    (figures, ratios) =>
+      ratios.flatMap((ratio) => [
+        [{ ratio, guards: 'before' }, ratioIn(figures, ratio).countBeforeGuards],
+        [{ ratio, guards: 'after' }, ratioIn(figures, ratio).count],
       ]),
   ],
   [
     'ratio_base',
     'What each ratio is out of.',
-    ({ ratios }) => COUNTED.map((ratio) => [{ ratio }, ratios[ratio].total]),
+    (figures, ratios) => ratios.map((ratio) => [{ ratio }, ratioIn(figures, ratio).total]),
   ],
   ['retries', 'Calls of a model that were tried again.', ({ retries }) => [[{}, retries]]],
   ['tokens', 'Tokens used.', ({ tokens }) => (['input', 'output'] as const).map((kind) => [{ kind }, tokens[kind]])],
@@ -59,9 +62,23 @@ export async function readMetrics(db: Database, place: { project: string; enviro
   const { project, environment } = place;
   const now = new Date();
   const period = { from: Date.UTC(now.getUTCFullYear(), now.getUTCMonth()), to: ceilTo(+now, 360) };
-  const groups = (await readTallies(db, { ...place, ...period }, ['prompt', 'arm', 'model'])).map(
-    ({ prompt, arm, model, tally }) => ({ labels: { ...place, prompt, arm }, model, tally, figures: figuresOf(tally) }),
+  const own = await definitionsFor(db, { project });
+  const tallies = await readTallies(
+    db,
+    { ...place, ...period },
+    ['prompt', 'arm', 'model'],
+    undefined,
+    FIGURE_PARTS,
+    own,
   );
+  const groups = tallies.map(({ prompt, arm, model, tally }) => ({
+    labels: { ...place, prompt, arm },
+    model,
+    tally,
+    figures: figuresOf(tally, own),
+    // Latency has a histogram of its own.
+    ratios: ratiosOf(own, prompt).flatMap(({ id }) => (id === 'latency' ? [] : id)),
+  }));
   const alerts = await db.alert.findMany({
     where: { project, environment: { in: ['', environment] }, recoveredAt: null },
   });
@@ -77,8 +94,8 @@ export async function readMetrics(db: Database, place: { project: string; enviro
   });
   return [
     ...COUNTERS.map(([name, help, read]): Metric => {
-      const values = groups.flatMap(({ labels, model, figures }) =>
-        read(figures).map(([more, value]) => ({ labels: { ...labels, model, ...more }, value })),
+      const values = groups.flatMap(({ labels, model, figures, ratios }) =>
+        read(figures, ratios).map(([more, value]) => ({ labels: { ...labels, model, ...more }, value })),
       );
       return { name: `reins_${name}_total`, help, type: 'counter', values };
     }),

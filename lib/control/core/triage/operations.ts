@@ -3,7 +3,7 @@ import { operation } from '@/lib/control/base/operation';
 import { Minutes, readSelection, SelectionInput } from '@/lib/control/core/ratios/selection';
 import { isObservedPrompt } from '@/lib/domain/observed/ids';
 import { Pin } from '@/lib/domain/release/changes';
-import { Layer, readingOf, type Symptom } from '@/lib/domain/triage/evidence';
+import { Layer, readingOf } from '@/lib/domain/triage/evidence';
 import { TriageVerdict } from '@/lib/domain/triage/finding';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { triageOfAppPrompt } from './app-prompt';
@@ -33,7 +33,7 @@ export const getTriage = operation({
         fix: z.string().optional(),
       }),
     ),
-    ratio: z.string() as z.ZodType<Symptom, string>,
+    ratio: z.string(),
     reading: z.object({ sum: z.number(), total: z.number() }).describe('Before the guards'),
     release: z
       .object({ id: z.string(), number: z.int(), environment: z.string(), bundle: z.string() })

@@ -1,9 +1,9 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
-import { settingOf } from '@/lib/domain/alerts/rules';
-import { type AlertText, describeEnding, inEnvironment } from '@/lib/domain/alerts/sentences';
-import { type AlertState, CLOSINGS, type Ending } from '@/lib/domain/notifications/alert-state';
+import { ruleOfAlert, settingOf, stillWatches } from '@/lib/domain/alerts/rules';
+import { type AlertText, type Cause, describeEnding, endingBy, inEnvironment } from '@/lib/domain/alerts/sentences';
+import { type AlertState, CLOSINGS } from '@/lib/domain/notifications/alert-state';
 import { floorTo } from '@/lib/domain/ratio/rollups';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { Symptom } from '@/lib/domain/triage/evidence';
@@ -13,7 +13,7 @@ import { notify } from '@/lib/serving/webhooks/notify';
 import { type AlertFinding, findAlertConditions } from './findings';
 import { latestChange } from './latest-change';
 import { isReportedByRelease } from './overlap';
-import { type AlertSettings, forEachProject, withAlertLock } from './settings';
+import { type AlertSettings, forEachProject, readRules, withAlertLock } from './settings';
 
 const CHECK_MS = 10_000;
 /** So that a ratio which hovers around its limit is one incident. */
@@ -23,11 +23,11 @@ const LEAD_MINUTES = 30;
 
 /** It names its period, since it may be opened days later. */
 export function triageLink(environment: string, prompt: string, from: number, ratio?: string) {
-  const symptom = Symptom.safeParse(ratio).data;
-  const query = { tab: 'triage', prompt, environment, ...(symptom && { ratio: symptom }) };
+  const query = { tab: 'triage', prompt, environment, ...(ratio && { ratio }) };
   return `/ratios?${new URLSearchParams({ ...query, from: new Date(floorTo(from, 1)).toISOString() })}`;
 }
 
+export const inTab = (link: string, tab: string) => link.replace('tab=triage', `tab=${tab}`);
 export const linkUntil = (link: string, to: Date) => `${link}&${new URLSearchParams({ to: to.toISOString() })}`;
 
 function announce(tx: Transaction, alert: Alert, state: AlertState, said: AlertText) {
@@ -52,8 +52,10 @@ async function fire(tx: Transaction, settings: AlertSettings, { minutes = 0, ...
   const change = rule === 'quality' && (await latestChange(tx, { project, environment, prompt }));
   const body = joinWordings([finding.body, change], '\n', '\n');
   const from = +now - (minutes + LEAD_MINUTES) * MINUTE_MS;
+  const symptom = finding.limit?.own ? rule : Symptom.safeParse(rule).data;
+  const triage = triageLink(environment, prompt, from, symptom);
   const link =
-    rule === 'breaker' ? '/settings/providers' : (finding.link ?? triageLink(environment, prompt, from, rule));
+    rule === 'breaker' ? '/settings/providers' : (finding.link ?? (rule === 'cost' ? inTab(triage, 'cost') : triage));
   const alert = await tx.alert.create({
     data: { ...finding, project, body, link, told: owners.map(({ id }) => id), startedAt: now, lastSeenAt: now },
   });
@@ -61,11 +63,17 @@ async function fire(tx: Transaction, settings: AlertSettings, { minutes = 0, ...
 }
 
 /** The caller holds the project's alert lock. */
-export async function endAlert(tx: Transaction, alert: Alert, ending: Ending, now: Date) {
+export async function endAlert(tx: Transaction, alert: Alert, cause: Cause, now: Date) {
   const { id, rule, subject } = alert;
+  const ending = endingBy(cause);
   const link = rule === 'breaker' ? alert.link : linkUntil(alert.link, now);
   const ended = await tx.alert.update({ where: { id }, data: { recoveredAt: now, ending, link } });
-  await announce(tx, ended, ending, describeEnding(subject, rule, ending, +alert.lastSeenAt - +alert.startedAt));
+  await announce(
+    tx,
+    ended,
+    ending,
+    describeEnding(subject, ruleOfAlert(alert), cause, +alert.lastSeenAt - +alert.startedAt),
+  );
 }
 
 /** Looks at a project once. It reads without a lock, and gives way if a later look has been acted on meanwhile. */
@@ -77,20 +85,31 @@ export async function checkAlerts(db: Database, settings: AlertSettings) {
   const keyOf = ({ rule, environment, subject }: Alert | AlertFinding) => JSON.stringify([rule, environment, subject]);
 
   await withAlertLock(db, project, async (tx, locked) => {
-    const { checkedAt, rules } = locked;
-    if (checkedAt && checkedAt > now) return;
-    await tx.alertDesk.update({ where: { project }, data: { checkedAt: now } });
-    const firing = new Map((await tx.alert.findMany({ where })).map((alert) => [keyOf(alert), alert]));
+    if (locked.checkedAt && locked.checkedAt > now) return;
+    const rules = await readRules(tx, project);
+    // A later ratio of the same id starts from the defaults.
+    const tuning = Object.fromEntries(Object.entries(locked.rules).filter(([id]) => rules.has(id)));
+    await tx.alertDesk.update({ where: { project }, data: { checkedAt: now, rules: tuning } });
+    function whyUnwatched({ rule: id, limit }: Alert | AlertFinding) {
+      const rule = rules.get(id);
+      if (!stillWatches(rule, limit?.own)) return 'redefined';
+      return settingOf(tuning, rule).enabled ? undefined : 'switched_off';
+    }
+
+    const firing = new Map<string, Alert>();
+    for (const alert of await tx.alert.findMany({ where })) {
+      const cause = whyUnwatched(alert);
+      if (cause) await endAlert(tx, alert, cause, now);
+      else firing.set(keyOf(alert), alert);
+    }
     for (const finding of findings)
-      if (settingOf(rules, finding.rule).enabled && !firing.has(keyOf(finding))) await fire(tx, locked, finding, now);
+      if (!whyUnwatched(finding) && !firing.has(keyOf(finding))) await fire(tx, locked, finding, now);
 
     const seen = findings.flatMap((finding) => firing.get(keyOf(finding))?.id ?? []);
     if (seen.length) await tx.alert.updateMany({ where: { id: { in: seen } }, data: { lastSeenAt: now } });
-    for (const alert of firing.values()) {
-      if (!settingOf(rules, alert.rule).enabled) await endAlert(tx, alert, 'switched_off', now);
-      else if (!seen.includes(alert.id) && +now - +alert.lastSeenAt >= CALM_MS)
+    for (const alert of firing.values())
+      if (!seen.includes(alert.id) && +now - +alert.lastSeenAt >= CALM_MS)
         await endAlert(tx, alert, endingOf(alert), now);
-    }
   });
 }
 

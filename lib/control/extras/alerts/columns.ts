@@ -1,8 +1,7 @@
 // The types that `prisma/schema/alerts.prisma` names.
 declare global {
   namespace Column {
-    type AlertLimit = import('@/lib/domain/alerts/watch').Limit;
-    type AlertRuleName = import('@/lib/domain/alerts/rules').RuleName;
+    type AlertLimit = import('@/lib/domain/alerts/observations').Limit;
     type AlertTuning = import('@/lib/domain/alerts/rules').RuleOverrides;
   }
 }

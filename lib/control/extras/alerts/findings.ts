@@ -1,33 +1,21 @@
-import { LRUCache } from 'lru-cache';
+import { setImmediate as pause } from 'node:timers/promises';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
-import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
 import { lastHandover } from '@/lib/control/core/releases/store';
 import { readReplicas } from '@/lib/control/core/replicas/operations';
-import type { RuleName } from '@/lib/domain/alerts/rules';
+import type { Limit } from '@/lib/domain/alerts/observations';
+import type { WatchedRatio } from '@/lib/domain/alerts/rules';
 import { type AlertText, describeBreach, describeBreaker, describeLag } from '@/lib/domain/alerts/sentences';
-import {
-  breachesOf,
-  endingOf,
-  type Limit,
-  limitOf,
-  type PromptObservations,
-  SLOW_MINUTES,
-  WINDOWS,
-} from '@/lib/domain/alerts/watch';
-import type { Figures } from '@/lib/domain/metrics/tally';
+import { breachesOf, endingOf, limitOf } from '@/lib/domain/alerts/watch';
 import { CLOSINGS, type Ending } from '@/lib/domain/notifications/alert-state';
-import { floorTo } from '@/lib/domain/ratio/rollups';
-import { MINUTE_MS } from '@/lib/domain/time';
-import { loadLock } from '@/lib/serving/bundles/load';
-import { loadPrompt } from '@/lib/serving/bundles/versions';
+import { DAY_MS } from '@/lib/domain/time';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
-import { readServing } from '@/lib/serving/releases/serving';
+import { byDeployment, deploymentKey, observe } from './observe';
 import { findRecordingProblems } from './recording';
 import type { AlertSettings } from './settings';
 
 export type AlertFinding = AlertText & {
-  rule: RuleName;
+  rule: string;
   environment: string;
   subject: string;
   usual?: number | null;
@@ -40,27 +28,8 @@ export type AlertFinding = AlertText & {
 /** `endings` has, by id, how each firing alert would end if it is not among the findings. */
 type Findings = { findings: AlertFinding[]; endings: [string, Ending][] };
 
-const DAY_MINUTES = 1440;
 /** A bundle with a large corpus takes some seconds to load. */
 const LOADING_MS = 15_000;
-export const BY_DEPLOYMENT = ['environment', 'prompt'] as const;
-
-export type DeploymentName = { environment: string; prompt: string };
-export const deploymentKey = ({ environment, prompt }: DeploymentName) => JSON.stringify([environment, prompt]);
-export const byDeployment = <Group extends DeploymentName>(groups: Group[]) =>
-  new Map(groups.map((group) => [deploymentKey(group), group]));
-
-const expectationCache = () => new LRUCache<string, NonNullable<PromptObservations['prompt']>>({ max: 2000 });
-
-export async function expectedOf(db: Database, project: string, bundle: string) {
-  const expectations = db.caches.of(expectationCache);
-  const known = expectations.get(bundle);
-  if (known) return known;
-  const { prompt, prompts } = await loadLock(db, project, bundle);
-  const { ratios, style } = await loadPrompt(db, project, prompts[prompt] ?? '');
-  expectations.set(bundle, { ratios, style });
-  return { ratios, style };
-}
 
 async function inFigures(
   db: Database,
@@ -68,57 +37,37 @@ async function inFigures(
   firing: Alert[],
   now: number,
 ): Promise<Findings> {
-  const read = (minutes: number, step?: number) =>
-    readFigures(db, { project, ...lastMinutes(minutes, now) }, BY_DEPLOYMENT, step);
-  const deployments = await read(Math.max(...WINDOWS));
-  if (deployments.length === 0) return { findings: [], endings: [] };
-  const windows: { minutes: number; deployments: Map<string, Figures> }[] = [];
-  for (const minutes of WINDOWS) {
-    const figures = minutes === WINDOWS.at(-1) ? deployments : await read(minutes);
-    windows.push({ minutes, deployments: byDeployment(figures) });
-  }
-  // On the edges of long rollups, so that it reads few rows.
-  const day = { from: floorTo(now - DAY_MINUTES * MINUTE_MS, 360), to: floorTo(now - SLOW_MINUTES * MINUTE_MS, 5) };
-  const days = byDeployment(await readFigures(db, { project, ...day }, BY_DEPLOYMENT));
-  const series = new Map<string, Awaited<ReturnType<typeof read>>>();
-  for (const point of await read(2 * SLOW_MINUTES, 1))
-    series.get(deploymentKey(point))?.push(point) ?? series.set(deploymentKey(point), [point]);
-  const served = byDeployment((await readServing(db)).filter((serving) => serving.project === project));
-
+  const { findings, endings }: Findings = { findings: [], endings: [] };
+  const deployments = await observe(db, project, now);
+  if (deployments.length === 0) return { findings, endings };
   const recovered = await db.alert.findMany({
-    where: {
-      project,
-      ending: { notIn: CLOSINGS },
-      recoveredAt: { gt: new Date(lastMinutes(Math.max(...WINDOWS), now).from) },
-    },
+    where: { project, ending: { notIn: CLOSINGS }, recoveredAt: { gt: new Date(now - DAY_MS) } },
     orderBy: { lastSeenAt: 'asc' },
   });
 
-  const { findings, endings }: Findings = { findings: [], endings: [] };
-  for (const { environment, prompt } of deployments) {
-    const key = deploymentKey({ environment, prompt });
-    const live = served.get(key)?.live;
-    const isOwn = (alert: Alert) => alert.environment === environment && alert.subject === prompt;
+  for (const { environment, prompt, expected, ...figures } of deployments) {
+    const counts = (own: WatchedRatio) =>
+      figures.ratios.some(({ key, worse }) => key === own.key && worse === own.worse);
+    // What an earlier definition counted says nothing of today's.
+    const isHere = ({ limit, ...alert }: Alert) =>
+      alert.environment === environment && alert.subject === prompt && (!limit?.own || counts(limit.own));
     // What has lasted a whole day is the new usual.
-    const fresh = firing.filter(isOwn).filter(({ startedAt }) => now - +startedAt < DAY_MINUTES * MINUTE_MS);
+    const fresh = firing.filter(isHere).filter(({ startedAt }) => now - +startedAt < DAY_MS);
     const watched = {
-      windows: windows.flatMap(({ minutes, deployments }) => {
-        const figures = deployments.get(key);
-        return figures ? { minutes, figures } : [];
-      }),
-      day: days.get(key),
-      minutes: series.get(key) ?? [],
-      prompt: live && (await expectedOf(db, project, live.bundle)),
+      ...figures,
+      prompt: expected,
       firing: new Map(fresh.map(({ rule, usual }) => [rule, usual])),
-      recovered: new Map(recovered.filter(isOwn).map(({ rule, lastSeenAt }) => [rule, +lastSeenAt])),
+      recovered: new Map(recovered.filter(isHere).map(({ rule, lastSeenAt }) => [rule, +lastSeenAt])),
     };
-    for (const breach of breachesOf(watched, rules, now)) {
-      const { rule, usual, minutes } = breach;
-      const message = describeBreach(prompt, breach);
-      findings.push({ rule, environment, subject: prompt, usual, limit: limitOf(breach), minutes, ...message });
+    for (const { rule, breach } of breachesOf(watched, rules, now)) {
+      const { usual, minutes } = breach;
+      const found = { rule: rule.id, environment, subject: prompt, usual, limit: limitOf(rule, breach), minutes };
+      findings.push({ ...found, ...describeBreach(prompt, rule, breach) });
     }
-    for (const { id, rule, limit } of firing.filter(isOwn))
+    for (const { id, rule, limit } of firing.filter(isHere))
       if (limit) endings.push([id, endingOf(rule, limit, watched, now)]);
+    // With many prompts and ratios, turns would wait for all of this.
+    await pause();
   }
   return { findings, endings };
 }

@@ -1,4 +1,5 @@
 export { watchAlerts } from './check';
 export * from './operations';
 export { notifyOfReleases } from './release-events';
-export { getHealthReport, sendWeeklyReports } from './report';
+export { getHealthChanges, getHealthReport } from './report';
+export { sendWeeklyReports } from './report-message';

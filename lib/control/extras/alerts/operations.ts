@@ -5,7 +5,7 @@ import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, paging } from '@/lib/control/base/paging';
 import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { inboxPage, inboxQuery } from '@/lib/control/core/inbox/inbox';
-import { RuleName, settingOf, thresholdOf } from '@/lib/domain/alerts/rules';
+import { type Rule, type RuleOverrides, settingOf, ThresholdUnit, thresholdOf } from '@/lib/domain/alerts/rules';
 import { AlertState } from '@/lib/domain/notifications/alert-state';
 import { parseRequest } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
@@ -13,12 +13,12 @@ import type { Locale } from '@/lib/domain/wording';
 import type { NotificationContent } from '@/lib/serving/webhooks/notify';
 import { checkAlerts, endAlert } from './check';
 import { followReleases } from './release-events';
-import { sendReportIfDue } from './report';
-import { alertSettingsOf, withAlertLock } from './settings';
+import { sendReportIfDue } from './report-message';
+import { alertSettingsOf, readRules, withAlertLock } from './settings';
 
 const AlertView = z.object({
   id: z.string(),
-  rule: RuleName,
+  rule: z.string().describe("A built-in rule, or an own ratio's id"),
   environment: z.string().describe("Empty for a model's breaker, or a replica that lost records"),
   subject: z.string().describe('A prompt, or in those cases the model or the host'),
   title: z.string(),
@@ -71,13 +71,36 @@ export const checkAlertsNow = operation({
     const settings = await alertSettingsOf(db, project);
     await checkAlerts(db, settings);
     await followReleases(context, settings);
-    await sendReportIfDue(db, settings);
+    await sendReportIfDue(context, settings);
     const firing = await db.alert.findMany({ where: { project, recoveredAt: null }, orderBy: { startedAt: 'desc' } });
     return { items: firing.map(inLocale(locale)), next: null };
   },
 });
 
-const RuleView = z.object({ id: RuleName, enabled: z.boolean(), threshold: z.number() });
+const RuleView = z.object({
+  id: z.string().describe("A built-in rule, or an own ratio's id"),
+  name: z.string(),
+  when: z.string().describe('When it fires, in words that end before the threshold'),
+  isOwn: z.boolean(),
+  enabled: z.boolean(),
+  threshold: z.number(),
+  unit: ThresholdUnit.optional().describe('Absent for a rule that has no threshold'),
+});
+
+const viewOf = (rule: Rule, tuning: RuleOverrides, locale: Locale) => ({
+  id: rule.id,
+  name: rule.name[locale],
+  when: rule.when[locale],
+  isOwn: !!rule.own,
+  unit: rule.threshold?.unit,
+  ...settingOf(tuning, rule),
+});
+
+function findRule(rules: Map<string, Rule>, id: string): Rule {
+  // As a field of the request, a wrong id is told the right ones.
+  parseRequest(z.object({ id: z.enum([...rules.keys()]) }), { id });
+  return rules.get(id) as Rule;
+}
 
 export const listAlertRules = operation({
   name: 'alerts.rules',
@@ -86,9 +109,12 @@ export const listAlertRules = operation({
   permission: 'project:read',
   input: z.object({}),
   output: listOf(RuleView),
-  async handler(_, { db, project }) {
-    const { rules } = await alertSettingsOf(db, project);
-    return { items: RuleName.options.map((id) => ({ id, ...settingOf(rules, id) })), next: null };
+  async handler(_, { db, project, locale }) {
+    const { rules: tuning } = await alertSettingsOf(db, project);
+    return {
+      items: [...(await readRules(db, project)).values()].map((rule) => viewOf(rule, tuning, locale)),
+      next: null,
+    };
   },
 });
 
@@ -97,21 +123,27 @@ export const changeAlertRule = operation({
   summary: 'Switch a rule on or off, or change its threshold',
   route: 'PATCH /alerts/rules/{id}',
   permission: 'alert:manage',
-  input: z.object({ id: RuleName, enabled: z.boolean().optional(), threshold: z.number().optional(), base: BaseState }),
+  input: z.object({
+    id: z.string(),
+    enabled: z.boolean().optional(),
+    threshold: z.number().optional(),
+    base: BaseState,
+  }),
   output: RuleView,
   handler: ({ id, base, ...change }, context) =>
     withAlertLock(context.db, context.project, async (tx, { project, rules }) => {
-      parseRequest(z.object({ threshold: thresholdOf(id).optional() }), change);
-      refuseStale(base, settingOf(rules, id));
+      const rule = findRule(await readRules(tx, project), id);
+      parseRequest(z.object({ threshold: thresholdOf(rule).optional() }), change);
+      refuseStale(base, settingOf(rules, rule));
       const changed = { ...rules, [id]: { ...rules[id], ...change } };
       await tx.alertDesk.update({ where: { project }, data: { rules: changed } });
-      const [before, after] = [settingOf(rules, id), settingOf(changed, id)];
+      const [before, after] = [settingOf(rules, rule), settingOf(changed, rule)];
       const silenced = after.enabled
         ? []
         : await tx.alert.findMany({ where: { project, rule: id, recoveredAt: null } });
       for (const alert of silenced) await endAlert(tx, alert, 'switched_off', new Date());
       await audit(tx, context, { action: 'alert.rule_changed', subject: `rule:${id}`, before, after });
-      return { id, ...after };
+      return viewOf(rule, changed, context.locale);
     }),
 });
 

@@ -3,14 +3,13 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Alert, Release } from '@/lib/adapters/database/generated/client';
 import { releaseSubject } from '@/lib/control/core/releases/store';
-import type { RuleName } from '@/lib/domain/alerts/rules';
 import { HOUR_MS } from '@/lib/domain/time';
 
 /** Longer than a rule needs to see what a release's alert has seen. One that comes later is a new incident. */
 const SAME_INCIDENT_MS = HOUR_MS;
 
 /** Whether an alert of this rule has fired since the release began, and still does. */
-export async function isReportedByRule(tx: Transaction, release: Release, rule: RuleName) {
+export async function isReportedByRule(tx: Transaction, release: Release, rule: string) {
   const { project, environment, prompt, startedAt } = release;
   const since = { gte: startedAt ?? undefined };
   const where = { project, environment, subject: prompt, rule, recoveredAt: null, startedAt: since };

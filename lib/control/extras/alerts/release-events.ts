@@ -2,7 +2,6 @@ import type { AuditEvent, Release } from '@/lib/adapters/database/generated/clie
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { reviewOf } from '@/lib/control/core/releases/review';
 import { findRelease } from '@/lib/control/core/releases/store';
-import type { RuleName } from '@/lib/domain/alerts/rules';
 import { inEnvironment } from '@/lib/domain/alerts/sentences';
 import { nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { blockersOf } from '@/lib/domain/release/review';
@@ -19,9 +18,9 @@ const BATCH = 200;
 /** After a long stop, older events are stale. */
 const STALE_AFTER_MS = DAY_MS;
 
-type After = { state?: string; percent?: number; explanation?: Wording; rule?: RuleName | null };
+type After = { state?: string; percent?: number; explanation?: Wording; rule?: string | null; canary?: boolean };
 /** A release's own alert names the rule that watches the same thing. */
-type ReleaseNotification = Notification & { twin?: { release: Release; rule: RuleName } };
+type ReleaseNotification = Notification & { twin?: { release: Release; rule: string } };
 
 const LIVE = { en: 'is live', zh: '已全量上线' };
 const share = ({ percent }: After) => ({ en: `is a canary at ${percent}%`, zh: `正在灰度，比例 ${percent}%` });
@@ -53,6 +52,16 @@ const EVENTS: Record<string, { say(after: After): Wording; urgent?: true; waits?
   },
 };
 
+/** A judge that people have not checked may be wrong, so its ratio cannot roll a canary back. */
+const CANARY_ALARMED: (typeof EVENTS)[string] = {
+  say: () => ({ en: 'may be doing harm', zh: '可能存在问题' }),
+  urgent: true,
+  waits: {
+    en: 'The canary stays at its share until a person promotes it or rolls it back.',
+    zh: '灰度保持当前比例，等待人工决定全量还是回滚。',
+  },
+};
+
 function about({ id, project, prompt, number, environment }: Release, what: Wording, body: Wording) {
   const title = { en: `${prompt} #${number} ${what.en}`, zh: `${prompt} #${number} ${what.zh}` };
   const data = { id, number, prompt, environment };
@@ -61,9 +70,9 @@ function about({ id, project, prompt, number, environment }: Release, what: Word
 
 async function notificationsOf({ db }: Services, release: Release, event: AuditEvent): Promise<ReleaseNotification[]> {
   const { action: kind, actorName, reason } = event;
-  const template = EVENTS[kind];
-  if (!template) return [];
   const after = (event.after ?? {}) as After;
+  const template = kind === 'release.alarmed' && after.canary ? CANARY_ALARMED : EVENTS[kind];
+  if (!template) return [];
   const by = actorName
     ? { en: `By ${actorName}.`, zh: `操作人：${actorName}。` }
     : { en: 'By Reins.', zh: '由 Reins 自动执行。' };

@@ -1,38 +1,67 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import { operation } from '@/lib/control/base/operation';
-import { Moment } from '@/lib/control/base/paging';
+import { listOf, Moment } from '@/lib/control/base/paging';
+import { describeWeek } from '@/lib/control/core/behaviour/periods';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { readFigures, readTallies } from '@/lib/control/core/ratios/figures';
-import { type DrillDown, endOfWeekWith, lastWeekEnd, rankByNeed, weekNamed } from '@/lib/domain/alerts/health';
-import { settingOf } from '@/lib/domain/alerts/rules';
-import { withEnvironment } from '@/lib/domain/environment';
-import { promptWording } from '@/lib/domain/observed/ids';
+import { type DrillDown, endOfWeekWith, lastWeekEnd, rankByNeed } from '@/lib/domain/alerts/health';
+import { ownFiguresOf } from '@/lib/domain/alerts/own-figures';
+import { ruleOfAlert, SLOW_MS } from '@/lib/domain/alerts/rules';
 import { worded } from '@/lib/domain/parse';
 import { floorTo } from '@/lib/domain/ratio/rollups';
+import { ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
 import { WEEK_MS } from '@/lib/domain/time';
-import { joinWordings } from '@/lib/domain/wording';
-import { routine } from '@/lib/serving/platform/background';
-import { notify } from '@/lib/serving/webhooks/notify';
-import { linkUntil, triageLink } from './check';
-import { BY_DEPLOYMENT, byDeployment, type DeploymentName, deploymentKey, expectedOf } from './findings';
-import { type AlertSettings, alertSettingsOf, forEachProject, withAlertLock } from './settings';
+import type { Platform } from '@/lib/serving/platform/services';
+import { readDefinitions } from '@/lib/serving/ratios/definitions';
+import { inTab, linkUntil, triageLink } from './check';
+import { BY_DEPLOYMENT, byDeployment, type DeploymentName, deploymentKey, expectedOf } from './observe';
+import { type AlertSettings, alertSettingsOf } from './settings';
+
+/** Comparing one prompt's replies takes a worker some seconds. */
+const MOST_COMPARED = 10;
 
 /** The page that explains a prompt's first reason, over the same week. */
 function linkTo(lead: DrillDown | undefined, { environment, prompt }: DeploymentName, from: number, to: number) {
-  const link = linkUntil(triageLink(environment, prompt, from, lead), new Date(to));
-  return lead === 'feedback' || lead === 'health' ? link.replace('tab=triage', `tab=${lead}`) : link;
+  const link = linkUntil(
+    triageLink(environment, prompt, from, lead && 'ratio' in lead ? lead.ratio : ''),
+    new Date(to),
+  );
+  return lead && 'tab' in lead ? inTab(link, lead.tab) : link;
+}
+
+/** Staging counts only if nothing else had traffic. `busiest` had turns in both weeks. */
+async function readWeeks(db: Database, project: string, to: number, environment?: string) {
+  const week = { project, environment, from: to - WEEK_MS, to };
+  const all = await readFigures(db, week, BY_DEPLOYMENT);
+  const real = all.filter((figures) => figures.environment !== 'staging');
+  const weekBefore = { ...week, from: week.from - WEEK_MS, to: floorTo(week.from, 1) };
+  const earlier = await readFigures(db, weekBefore, BY_DEPLOYMENT);
+  const now = real.length ? real : all;
+  const isStaging = real.length === 0 && all.length > 0;
+  const before = byDeployment(earlier.filter((figures) => (figures.environment === 'staging') === isStaging));
+  const busiest = now.filter((figures) => before.has(deploymentKey(figures))).sort((a, b) => b.turns - a.turns);
+  return { week, all, real, now, before, busiest: busiest.slice(0, MOST_COMPARED) };
+}
+
+/** For each of these prompts whose replies changed, sentences that quote nothing. */
+export async function readChanges(platform: Platform, project: string, deployments: DeploymentName[], to?: number) {
+  const changes = [];
+  for (const { environment, prompt } of deployments) {
+    const sentences = await describeWeek(platform, { project, environment, prompt, to });
+    const period = to && { to: new Date(to).toISOString() };
+    const link = `/ratios?${new URLSearchParams({ tab: 'changes', prompt, environment, ...period })}`;
+    if (sentences.length) changes.push({ prompt, environment, sentences, link });
+  }
+  return changes;
 }
 
 /** Made from rollups whenever it is asked for, so it holds nobody's words and late feedback counts. */
-async function readReport(db: Database, { project, rules }: AlertSettings, to: number, environment?: string) {
-  const from = to - WEEK_MS;
-  const week = { project, environment, from, to };
-  const all = await readFigures(db, week, BY_DEPLOYMENT);
-  const weekBefore = { ...week, from: from - WEEK_MS, to: floorTo(from, 1) };
-  const before = byDeployment(await readFigures(db, weekBefore, BY_DEPLOYMENT));
+export async function readReport(db: Database, { project, rules }: AlertSettings, to: number, environment?: string) {
+  const { week, all, real, now: shown, before, busiest } = await readWeeks(db, project, to, environment);
+  const { from } = week;
+  const own = await readDefinitions(db, project);
   const latest = byDeployment(await readTallies(db, week, [...BY_DEPLOYMENT, 'bundle'], undefined, ['turns']));
-  const real = all.filter((figures) => figures.environment !== 'staging');
   // Whatever was firing at some time in the week, a model's or a replica's too.
   const alerts = await db.alert.findMany({
     where: {
@@ -41,22 +70,23 @@ async function readReport(db: Database, { project, rules }: AlertSettings, to: n
       startedAt: { lt: new Date(to) },
       OR: [{ recoveredAt: null }, { recoveredAt: { gt: new Date(from) } }],
     },
-    select: { environment: true, subject: true, rule: true },
+    select: { environment: true, subject: true, rule: true, limit: true },
   });
   const deployments = [];
-  for (const now of real.length ? real : all) {
+  for (const now of shown) {
     const bundle = latest.get(deploymentKey(now))?.bundle;
     deployments.push({
       now,
       before: before.get(deploymentKey(now)),
+      ratios: ratiosOf(own, now.prompt),
       expected: bundle ? await expectedOf(db, project, bundle) : undefined,
       alerts: alerts
         .filter((alert) => alert.environment === now.environment && alert.subject === now.prompt)
-        .map(({ rule }) => rule),
+        .map(ruleOfAlert),
     });
   }
   const items = [];
-  for (const { now, reasons, lead } of rankByNeed(deployments, settingOf(rules, 'latency').threshold)) {
+  for (const { now, reasons, lead } of rankByNeed(deployments, rules.latency?.threshold ?? SLOW_MS)) {
     const { prompt, environment, turns } = now;
     const owners = await ownersOf(db, project, prompt);
     items.push({ prompt, environment, turns, reasons, owners, link: linkTo(lead, now, from, to) });
@@ -69,6 +99,8 @@ async function readReport(db: Database, { project, rules }: AlertSettings, to: n
     alerts: alerts.length,
     withoutStaging: real.length > 0 && real.length < all.length,
     items,
+    ratios: ownFiguresOf(ratiosOf(own), { now: shown, before: [...before.values()] }),
+    busiest,
   };
 }
 
@@ -81,6 +113,11 @@ const Week = z.union(
   }),
 );
 
+const ReportInput = z.object({
+  week: Week.default(0).describe('0 is the last 7 days, 1 the last whole week, and a date the week that holds it'),
+});
+const Share = z.object({ count: z.number(), total: z.number() });
+
 function endOf(week: z.output<typeof Week>, now: number) {
   if (typeof week === 'string') return endOfWeekWith(week);
   return week ? lastWeekEnd(now) - (week - 1) * WEEK_MS : now + 1;
@@ -88,12 +125,10 @@ function endOf(week: z.output<typeof Week>, now: number) {
 
 export const getHealthReport = operation({
   name: 'reports.health',
-  summary: 'The three prompts that most need work, and why',
+  summary: 'The three prompts that most need work and why, and your own ratios',
   route: 'GET /reports/health',
   permission: 'project:read',
-  input: z.object({
-    week: Week.default(0).describe('0 is the last 7 days, 1 the last whole week, and a date the week that holds it'),
-  }),
+  input: ReportInput,
   output: z.object({
     from: Moment,
     to: Moment,
@@ -111,6 +146,17 @@ export const getHealthReport = operation({
         link: z.string(),
       }),
     ),
+    ratios: z
+      .array(
+        z.object({
+          id: z.string(),
+          name: z.string(),
+          now: Share,
+          before: Share,
+          verdict: z.enum(['better', 'worse', 'unclear']),
+        }),
+      )
+      .describe('Your own ratios over all prompts, in this week and the one before, largest move first'),
   }),
   async handler({ week }, { db, project, actor, locale, ports }) {
     await ports.recorder.flush?.();
@@ -118,46 +164,29 @@ export const getHealthReport = operation({
     const report = await readReport(db, await alertSettingsOf(db, project), to, actor.key?.environment);
     return {
       ...report,
+      ratios: report.ratios.map((ratio) => ({ ...ratio, name: ratio.name[locale] })),
       items: report.items.map((item) => ({ ...item, reasons: item.reasons.map((text) => text[locale]) })),
     };
   },
 });
 
-export async function sendReportIfDue(db: Database, settings: AlertSettings) {
-  const { project } = settings;
-  const end = lastWeekEnd(Date.now());
-  if (+settings.reportedAt >= end) return;
-  const { from, to, prompts, turns, alerts, items } = await readReport(db, settings, end);
-  const days = [from, to].map((date) => date.toISOString().slice(0, 10)).join(' – ');
-  const paragraphs = [
-    {
-      en: `Prompts: ${prompts}. Turns: ${turns}. Alerts: ${alerts}.`,
-      zh: `共 ${prompts} 个提示词、${turns} 个对话轮次、${alerts} 次告警。`,
-    },
-    items.length === 0 && { en: 'No prompt stands out as needing work.', zh: '没有明显需要改进的提示词。' },
-    ...items.map(({ prompt, environment, reasons }, at) => {
-      const { en, zh } = promptWording(prompt);
-      const heading = { en: `${at + 1}. ${en}`, zh: `${at + 1}. ${zh}` };
-      return joinWordings([withEnvironment(heading, environment), ...reasons], '\n  - ', '\n  - ');
-    }),
-  ];
-  await withAlertLock(db, project, async (tx, { reportedAt }) => {
-    if (+reportedAt >= end) return;
-    await tx.alertDesk.update({ where: { project }, data: { reportedAt: to } });
-    if (turns === 0) return;
-    await notify(tx, {
-      project,
-      kind: 'report.weekly',
-      title: { en: `Weekly health report, ${days}`, zh: `健康周报 ${days}` },
-      body: joinWordings(paragraphs, '\n\n', '\n\n'),
-      link: `/alerts?tab=report&week=${weekNamed(+from)}`,
-      to: items.flatMap(({ owners }) => owners.map(({ id }) => id)),
-    });
-  });
-}
-
-export const sendWeeklyReports = routine({
-  name: 'alerts.report',
-  everyMs: 300_000,
-  run: forEachProject(({ db }, settings) => sendReportIfDue(db, settings)),
+export const getHealthChanges = operation({
+  name: 'reports.changes',
+  summary:
+    "How the busiest prompts' replies differ from the week before. It quotes no turn, and may take some seconds.",
+  route: 'GET /reports/health/changes',
+  permission: 'project:read',
+  input: ReportInput,
+  output: listOf(
+    z.object({ prompt: z.string(), environment: z.string(), sentences: z.array(z.string()), link: z.string() }),
+  ),
+  async handler({ week }, context) {
+    const { db, project, actor, locale, ports } = context;
+    await ports.recorder.flush?.();
+    const to = endOf(week, Date.now());
+    const { busiest } = await readWeeks(db, project, to, actor.key?.environment);
+    const changes = await readChanges(context, project, busiest, week ? to : undefined);
+    const items = changes.map((item) => ({ ...item, sentences: item.sentences.map((text) => text[locale]) }));
+    return { items, next: null };
+  },
 });

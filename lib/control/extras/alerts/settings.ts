@@ -1,6 +1,9 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { AlertDesk } from '@/lib/adapters/database/generated/client';
+import { rulesOf } from '@/lib/domain/alerts/rules';
+import { ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
 import type { Services } from '@/lib/serving/platform/services';
+import { readDefinitions } from '@/lib/serving/ratios/definitions';
 
 export type AlertSettings = AlertDesk;
 
@@ -10,6 +13,9 @@ export async function alertSettingsOf(db: Transaction, project: string) {
   await db.alertDesk.createMany({ data: { project }, skipDuplicates: true });
   return db.alertDesk.findUniqueOrThrow({ where: { project } });
 }
+
+export const readRules = async (db: Transaction, project: string) =>
+  new Map(rulesOf(ratiosOf(await readDefinitions(db, project))).map((rule) => [rule.id, rule]));
 
 /** Runs `act` with the settings locked and as they then are. Replicas take turns here, so only one of them fires. */
 export const withAlertLock = <Result>(

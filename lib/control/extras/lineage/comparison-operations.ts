@@ -6,7 +6,7 @@ import { audit } from '@/lib/control/base/audit/audit';
 import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging, rowsAfter } from '@/lib/control/base/paging';
-import { readFigures } from '@/lib/control/core/ratios/figures';
+import { definitionsFor, readFigures } from '@/lib/control/core/ratios/figures';
 import { pinsOf } from '@/lib/control/core/releases/contents';
 import { planRun, RunOptions } from '@/lib/control/core/sandbox/plan';
 import { readSandboxReplies, SandboxReply } from '@/lib/control/core/sandbox/report-operations';
@@ -14,6 +14,7 @@ import { releasedLease } from '@/lib/control/core/sandbox/resumable';
 import { caseRowsOf, createRun } from '@/lib/control/core/sandbox/run-operations';
 import { compareLive, LiveMeasure } from '@/lib/domain/lineage/live-measures';
 import { notFound, Problem } from '@/lib/domain/problem';
+import { ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
 import { differences, Pin } from '@/lib/domain/release/changes';
 import { SandboxReport } from '@/lib/domain/sandbox/report';
 import { loadLock } from '@/lib/serving/bundles/load';
@@ -133,13 +134,14 @@ export const getComparison = operation({
     const figures = async (bundle: string) =>
       (await readFigures(db, { project, prompt, environment, bundle, from: 0, to: Date.now() + 1 }))[0];
     const [before, after] = await Promise.all([figures(fromBundle), figures(toBundle)]);
+    const measures = compareLive(ratiosOf(await definitionsFor(db, { project, prompt })), before, after);
     return {
       ...comparison,
       done: await db.sandboxAnswer.count({ where: { runId: id, side: 'candidate' } }),
       total: (await db.sandboxRun.findUniqueOrThrow({ where: { id } })).total,
       changes: differences(await pins(fromBundle), await pins(toBundle)),
       replies: await readSandboxReplies(context, id, MOST_REPLIES),
-      traffic: { fromTurns: before?.turns ?? 0, toTurns: after?.turns ?? 0, measures: compareLive(before, after) },
+      traffic: { fromTurns: before?.turns ?? 0, toTurns: after?.turns ?? 0, measures },
     };
   },
 });

@@ -6,7 +6,7 @@ import { comparePages } from '@/lib/control/core/bundles/compare-pages';
 import { definitionsFor, readFigures } from '@/lib/control/core/ratios/figures';
 import { deploymentOf, findReachable, findRelease, releaseSubject } from '@/lib/control/core/releases/store';
 import { triageOf } from '@/lib/control/core/triage/gather';
-import { compareLive, LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
+import { compareLive } from '@/lib/domain/lineage/live-measures';
 import { servedAt } from '@/lib/domain/lineage/periods';
 import { ALERT_STATE_NAMES, type Ending } from '@/lib/domain/notifications/alert-state';
 import { notFound, Problem } from '@/lib/domain/problem';
@@ -64,15 +64,17 @@ async function describe(context: Context, { kind, id, from, to }: Difference): P
 async function movedFigures({ db, locale }: Context, release: Release, baseline: Release) {
   const read = async ({ bundle }: Release) =>
     (await readFigures(db, { ...deploymentOf(release), bundle, from: 0, to: Date.now() + 1 }))[0];
-  return compareLive(await read(baseline), await read(release)).flatMap(({ name, from, to, verdict }) => {
-    const { unit, name: label } = LIVE_MEASURES[name];
-    const { format } = new Intl.NumberFormat(locale, {
-      maximumSignificantDigits: 3,
-      ...(unit === 'share' && { style: 'percent' }),
-      ...(unit === 'milliseconds' && { style: 'unit', unit: 'millisecond' }),
-    });
-    return verdict === 'unclear' ? [] : [`${label[locale]}: ${format(from ?? 0)} → ${format(to ?? 0)}`];
-  });
+  const ratios = ratiosOf(await definitionsFor(db, release));
+  return compareLive(ratios, await read(baseline), await read(release)).flatMap(
+    ({ label, unit, from, to, verdict }) => {
+      const { format } = new Intl.NumberFormat(locale, {
+        maximumSignificantDigits: 3,
+        ...(unit === 'share' && { style: 'percent' }),
+        ...(unit === 'milliseconds' && { style: 'unit', unit: 'millisecond' }),
+      });
+      return verdict === 'unclear' ? [] : [`${label[locale]}: ${format(from ?? 0)} → ${format(to ?? 0)}`];
+    },
+  );
 }
 
 async function draftOf(context: Context, release: Release) {

@@ -1,0 +1,118 @@
+import { LRUCache } from 'lru-cache';
+import type { Database } from '@/lib/adapters/database/client';
+import { lastMinutes, readTallies } from '@/lib/control/core/ratios/figures';
+import { WINDOWS } from '@/lib/domain/alerts/built-in';
+import type { PromptObservations } from '@/lib/domain/alerts/observations';
+import { rangesOfSteps } from '@/lib/domain/alerts/own-ratios';
+import { SLOW_MINUTES } from '@/lib/domain/alerts/watch';
+import { figuresOf, tallyIndexesOf } from '@/lib/domain/metrics/tally';
+import { floorTo } from '@/lib/domain/ratio/rollups';
+import { ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
+import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
+import { DAY_MS, MINUTE_MS, WEEK_MS } from '@/lib/domain/time';
+import { loadLock } from '@/lib/serving/bundles/load';
+import { loadPrompt } from '@/lib/serving/bundles/versions';
+import { readDefinitions } from '@/lib/serving/ratios/definitions';
+import { readServing } from '@/lib/serving/releases/serving';
+
+export const BY_DEPLOYMENT = ['environment', 'prompt'] as const;
+
+export type DeploymentName = { environment: string; prompt: string };
+export const deploymentKey = ({ environment, prompt }: DeploymentName) => JSON.stringify([environment, prompt]);
+export const byDeployment = <Group extends DeploymentName>(groups: Group[]) =>
+  new Map(groups.map((group) => [deploymentKey(group), group]));
+
+const expectationCache = () => new LRUCache<string, NonNullable<PromptObservations['prompt']>>({ max: 2000 });
+
+export async function expectedOf(db: Database, project: string, bundle: string) {
+  const expectations = db.caches.of(expectationCache);
+  const known = expectations.get(bundle);
+  if (known) return known;
+  const { prompt, prompts } = await loadLock(db, project, bundle);
+  const { ratios, style } = await loadPrompt(db, project, prompts[prompt] ?? '');
+  expectations.set(bundle, { ratios, style });
+  return { ratios, style };
+}
+
+function groupByDeployment<Group extends DeploymentName>(groups: Group[]) {
+  const grouped = new Map<string, Group[]>();
+  for (const group of groups)
+    grouped.get(deploymentKey(group))?.push(group) ?? grouped.set(deploymentKey(group), [group]);
+  return grouped;
+}
+
+async function readSteps(db: Database, project: string, own: RatioDefinition[], now: number) {
+  const steps = [];
+  for (const { minutes, from, to } of rangesOfSteps(now))
+    for (const { tally, ...step } of await readTallies(db, { project, from, to }, BY_DEPLOYMENT, minutes, [], own))
+      steps.push({ ...step, ratios: figuresOf(tally, own).ratios });
+  return groupByDeployment(steps);
+}
+
+/**
+ * For each event, half as long again as 95% of the week's reports took. The sample comes from all times of day, since an
+ * app may report once a night.
+ */
+async function readDelays(db: Database, own: RatioDefinition[], now: number) {
+  const events = new Map(own.flatMap(({ event, number, id }) => (event ? [[number, id]] : [])));
+  if (events.size === 0) return;
+  const rows = await db.$queryRaw<{ number: number; seconds: number }[]>`
+    SELECT event.number, percentile_disc(0.95) WITHIN GROUP (ORDER BY seconds) AS seconds
+    FROM unnest(${[...events.keys()]}::int[]) AS event(number),
+      generate_series(${new Date(now - WEEK_MS)}::timestamptz, ${new Date(now)}::timestamptz, '5 hours') AS since,
+      LATERAL (
+        SELECT extract(epoch FROM at - "startedAt")::float AS seconds FROM "LateMeasure"
+        WHERE number = event.number AND "startedAt" >= since AND "startedAt" < since + interval '5 hours' AND count > 0
+        ORDER BY "startedAt" LIMIT 20
+      ) AS sample
+    GROUP BY 1`;
+  return new Map(rows.map(({ number, seconds }) => [events.get(number) ?? '', 1500 * seconds]));
+}
+
+/** The figures of each prompt that has had turns lately, in each environment. */
+export async function observe(db: Database, project: string, now: number) {
+  const read = async (period: { from: number; to: number }, step?: number) =>
+    (await readTallies(db, { project, ...period }, BY_DEPLOYMENT, step)).map(({ tally, ...group }) => ({
+      ...group,
+      ...figuresOf(tally),
+      latencies: tallyIndexesOf('latencyBuckets').map((at) => tally[at] ?? 0),
+    }));
+  const deployments = await read(lastMinutes(Math.max(...WINDOWS), now));
+  if (deployments.length === 0) return [];
+  const windows = [];
+  for (const minutes of WINDOWS) {
+    const figures = minutes === WINDOWS.at(-1) ? deployments : await read(lastMinutes(minutes, now));
+    windows.push({ minutes, deployments: byDeployment(figures) });
+  }
+  // On the edges of long rollups, so that it reads few rows.
+  const days = byDeployment(
+    await read({ from: floorTo(now - DAY_MS, 360), to: floorTo(now - SLOW_MINUTES * MINUTE_MS, 5) }),
+  );
+  const series = groupByDeployment(await read(lastMinutes(2 * SLOW_MINUTES, now), 1));
+  const served = byDeployment((await readServing(db)).filter((serving) => serving.project === project));
+  const own = await readDefinitions(db, project);
+  const steps = own.length ? await readSteps(db, project, own, now) : undefined;
+  const delays = await readDelays(db, own, now);
+
+  const observed: (DeploymentName &
+    Omit<PromptObservations, 'prompt' | 'firing'> & { expected?: PromptObservations['prompt'] })[] = [];
+  for (const { environment, prompt } of deployments) {
+    const key = deploymentKey({ environment, prompt });
+    const live = served.get(key)?.live;
+    observed.push({
+      environment,
+      prompt,
+      ratios: ratiosOf(own, prompt),
+      windows: windows.flatMap(({ minutes, deployments }) => {
+        const figures = deployments.get(key);
+        return figures ? { minutes, figures } : [];
+      }),
+      day: days.get(key),
+      minutes: series.get(key) ?? [],
+      steps: steps?.get(key),
+      delays,
+      expected: live && (await expectedOf(db, project, live.bundle)),
+    });
+  }
+  return observed;
+}
