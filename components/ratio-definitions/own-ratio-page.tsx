@@ -6,6 +6,7 @@ import { useState } from 'react';
 import { describeDefinition } from '@/lib/domain/ratio-definitions/catalog';
 import { useRouteId, useUrlState } from '../api';
 import { useLocale, useMessages } from '../i18n';
+import { JudgedRatioPanel } from '../judge/judged-ratio-panel';
 import { OWN_RATIOS_HREF, ownRatioHref, type SavedDefinition, useDefinitionsQuery } from '../known-ratios/use-ratios';
 import { PeriodFilter, RATIO_SPLITS, ScopeFilters, SplitBy } from '../ratios/filters';
 import { ratioMessages } from '../ratios/messages';
@@ -95,10 +96,11 @@ export function OwnRatioPage() {
       </DialogButton>
     </>
   );
-  const { event, score } = definition;
+  const { judge, event, score } = definition;
   return (
     <PageLayout title={name} back={back} actions={actions}>
       <Chart definition={definition} />
+      {judge && <JudgedRatioPanel id={id} />}
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <Card title={t.definition}>
           <DefinitionFacts settings={definition} />

@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { useRead } from '../api';
 import { useFormat, useMessages } from '../i18n';
+import { JudgePreview } from '../judge/judge-preview';
 import { Callout, Card, cn, Loaded, ProblemNote, useLock } from '../ui';
 import { useDebounced } from '../ui/use-debounced';
 import type { Counted } from './draft';
@@ -58,15 +59,20 @@ export function Preview({ counted, prompts, besideDraft }: Props) {
   );
 }
 
-export function PreviewCard({ counted, prompts, className }: Partial<Props> & { className?: string }) {
+/** `sentence` is that of a judged ratio, which is tried on a model instead. */
+type CardProps = Partial<Props> & { sentence?: string; className?: string };
+
+export function PreviewCard({ counted, sentence, prompts, className }: CardProps) {
   const t = useMessages(previewMessages);
   return (
-    <Card title={t.preview} className={cn('overflow-hidden', className)}>
+    <Card title={t.preview} className={cn('overflow-y-auto lg:max-h-[calc(100dvh-2rem)]', className)}>
       <ForReadersOfTurns>
-        {!counted ? (
-          <p className="text-muted">{t.fillIn}</p>
-        ) : counted.judge ? null : (
+        {sentence !== undefined ? (
+          <JudgePreview sentence={sentence} prompts={prompts} />
+        ) : counted ? (
           <Preview key={Object.keys(counted)[0]} counted={counted} prompts={prompts} besideDraft />
+        ) : (
+          <p className="text-muted">{t.fillIn}</p>
         )}
       </ForReadersOfTurns>
     </Card>

@@ -1,20 +1,8 @@
 import { useEffect, useRef, useState } from 'react';
-import { isSameValue } from '@/lib/domain/merge/fields';
 import { type Starter, wordsOfStarter } from '@/lib/domain/ratio-definitions/starters';
 import { useLocale, useMessages } from '../i18n';
 import { type SavedDefinition, useRatios } from '../known-ratios/use-ratios';
-import {
-  Button,
-  Callout,
-  Card,
-  FormField,
-  ProblemNote,
-  RadioCards,
-  TextInput,
-  toast,
-  useLock,
-  useUnsaved,
-} from '../ui';
+import { Button, Callout, Card, FormField, ProblemNote, RadioCards, TextInput, useLock, useUnsaved } from '../ui';
 import { useLeavePage } from '../ui/unsaved';
 import { countedBy, type Draft, draftOf, nameIn, worseOf } from './draft';
 import { KindFields } from './kind-fields';
@@ -31,6 +19,8 @@ type Props = {
   onCancel(): void;
 };
 
+const differ = (one: unknown, other: unknown) => JSON.stringify(one) !== JSON.stringify(other);
+
 export function RatioEditor({ saved, onSaved, onCancel }: Props) {
   const t = useMessages(editorMessages);
   const locale = useLocale();
@@ -40,11 +30,8 @@ export function RatioEditor({ saved, onSaved, onCancel }: Props) {
   const [start, setStart] = useState<{ draft: Draft; starter?: Starter }>(() => ({ draft: draftOf(saved) }));
   const [draft, setDraft] = useState(start.draft);
   const onChange = (change: Partial<Draft>) => setDraft((last) => ({ ...last, ...change }));
-  const save = useSaveDefinition((definition) => {
-    toast.success(t.saved);
-    onSaved(definition);
-  });
-  useUnsaved(!save.isSuccess && !isSameValue({ ...draft, kind: start.draft.kind }, start.draft));
+  const save = useSaveDefinition();
+  useUnsaved(!save.isSuccess && differ({ ...draft, kind: start.draft.kind }, start.draft));
 
   const [name, counted, worse] = [nameIn(draft.name, locale).trim(), countedBy(draft), worseOf(draft)];
   const isIdle = !save.isPending && !save.isSuccess;
@@ -52,7 +39,7 @@ export function RatioEditor({ saved, onSaved, onCancel }: Props) {
   const isNameTaken =
     isIdle && isRenamed && ratios.some((ratio) => ratio.id !== saved?.id && ratio.name[locale] === name);
   const hasNoPrompts = draft.prompts?.length === 0;
-  const countsAnew = saved && !isSameValue([counted, draft.prompts], [countedBy(start.draft), saved.prompts]);
+  const countsAnew = saved && differ([counted, draft.prompts], [countedBy(start.draft), saved.prompts]);
 
   // Nothing is called missing before the first try to save.
   const [tries, setTries] = useState(0);
@@ -66,7 +53,8 @@ export function RatioEditor({ saved, onSaved, onCancel }: Props) {
     if (!name || isNameTaken || !counted || !worse || hasNoPrompts) return setTries(tries + 1);
     // `in: reply` is the default, but leaving it out would count the past again.
     const place = saved?.in === 'reply' && counted.words && !counted.in && { in: saved.in };
-    save.mutate({ ...target, settings: { name: draft.name, worse, prompts: draft.prompts, ...counted, ...place } });
+    const settings = { name: draft.name, worse, prompts: draft.prompts, ...counted, ...place };
+    save.mutate({ ...target, settings }, { onSuccess: (definition) => onSaved(definition) });
   }
   function startFrom(starter: Starter) {
     const next = { ...draftOf(), name: starter.name, words: wordsOfStarter(starter, locale) };
@@ -106,6 +94,7 @@ export function RatioEditor({ saved, onSaved, onCancel }: Props) {
         </Card>
         <PreviewCard
           counted={counted}
+          sentence={draft.kind === 'judge' ? draft.judge : undefined}
           prompts={hasNoPrompts ? undefined : draft.prompts}
           className="lg:sticky lg:top-4 lg:row-span-2"
         />

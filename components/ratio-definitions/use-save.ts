@@ -9,6 +9,7 @@ import { AskAboutClashes, sendRebasing } from '../api/rebase';
 import { useLocale, useMessages } from '../i18n';
 import { type SavedDefinition, useDefinitions } from '../known-ratios/use-ratios';
 import { usePromptName } from '../observed/prompt-name';
+import { toast } from '../ui';
 import { freeIdFor, nameIn } from './draft';
 import { definitionMessages, KIND_NAMES } from './messages';
 
@@ -39,7 +40,7 @@ const hasCode = (error: unknown, code: string): error is ApiError =>
   error instanceof ApiError && error.problem.code === code;
 
 /** Saves over `base`, keeping a colleague's changes, or without one adds a ratio under an id of its own. */
-export function useSaveDefinition(onSaved: (saved: SavedDefinition) => void) {
+export function useSaveDefinition() {
   const t = useMessages(definitionMessages);
   const locale = useLocale();
   const promptName = usePromptName();
@@ -99,10 +100,10 @@ export function useSaveDefinition(onSaved: (saved: SavedDefinition) => void) {
   type Save = { settings: RatioSettings; base?: SavedDefinition; id?: string };
   return useMutation<SavedDefinition, ApiError, Save>({
     mutationFn: ({ settings, base, id }) => (base ? change(settings, base) : create(settings, ids, id)),
-    async onSuccess(saved) {
+    async onSuccess() {
       void queries.invalidateQueries({ refetchType: 'none' });
       await queries.refetchQueries({ predicate: ({ queryKey }) => queryKey.includes('GET /ratio-definitions') });
-      onSaved(saved);
+      toast.success(t.saved);
     },
   });
 }

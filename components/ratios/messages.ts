@@ -109,11 +109,6 @@ export const ratioMessages = defineMessages({
   },
   turnOn: { en: 'Turn on', zh: '开启' },
   changeBudget: { en: 'Change the budget', zh: '调整预算' },
-  perDay: { en: 'Most turns graded in a day', zh: '每天最多抽检多少轮' },
-  perDayHint: {
-    en: 'Each is one model call, which your provider charges for. 0 turns the judge off.',
-    zh: '每抽检一轮调用一次模型，由模型服务计费。填 0 即关闭。',
-  },
   topics: { en: 'What bad ratings are about', zh: '差评都在说什么' },
   topicsHint: {
     en: 'The latest 500, by their comment, or by the question where there is none.',

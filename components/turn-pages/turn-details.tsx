@@ -4,6 +4,7 @@ import { isMet } from '@/lib/domain/ratio/ratio';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { hrefTo, type Output } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { TurnLabels } from '../judge/turn-labels';
 import { ownRatioHref, useRatios } from '../known-ratios/use-ratios';
 import { PromptName } from '../observed/prompt-name';
 import { useSlot } from '../slots';
@@ -51,14 +52,14 @@ function FeedbackCard({ feedback }: Pick<Turn, 'feedback'>) {
   );
 }
 
-/** The own ratios that it met, and those that a judge or the app answered for it. */
+/** The own ratios that it met, and those that the app answered for it. The judge has a card of its own. */
 function OwnRatiosCard({ measures }: Pick<Turn, 'measures'>) {
   const t = useMessages(turnMessages);
   const locale = useLocale();
   const { percent } = useFormat();
   const rows = useRatios().flatMap(({ id, name, kind }) => {
     const ratio = measures[id];
-    if (kind === 'builtIn' || !ratio) return [];
+    if (kind === 'builtIn' || kind === 'judge' || !ratio) return [];
     const answer = ratio.count ? t.yes : isMet(ratio) ? t.onlyBeforeGuards : t.no;
     return (
       <div key={id} className="flex items-baseline justify-between gap-3">
@@ -136,6 +137,7 @@ export function TurnDetails({ turn }: { turn: Turn }) {
     <div className="flex min-w-0 flex-col gap-4">
       {turn.feedback.length > 0 && <FeedbackCard feedback={turn.feedback} />}
       <OwnRatiosCard measures={turn.measures} />
+      <TurnLabels requestId={turn.requestId} prompt={turn.prompt} />
       {(turn.grade || turn.drift !== null) && <AssessmentCard {...turn} />}
       <Card title={t.details}>
         <Facts items={facts.filter(([, value]) => value)} />
