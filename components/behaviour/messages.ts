@@ -117,9 +117,13 @@ export const behaviourMessages = defineMessages({
   periodBefore: (length: string) => ({ en: `${length} before`, zh: `此前 ${length}` }),
   hours: (count: number) => ({ en: count === 1 ? '60 minutes' : `${count} hours`, zh: `${count} 小时` }),
   days: (count: number) => ({ en: `${count} days`, zh: `${count} 天` }),
-  ofPeriods: (now: number, before: number, length: string) => ({
-    en: `${plural(now, 'reply', 'replies')} from the last ${length}, against ${counted(before)} from the ${length} before.`,
-    zh: `比较了最近 ${length}的 ${counted(now)} 条回复与此前 ${length}的 ${counted(before)} 条回复。`,
+  until: (moment: string) => ({ en: `Until ${moment}`, zh: `截至 ${moment}` }),
+  untilNow: { en: 'Compare up to now', zh: '改为截至现在' },
+  earlier: { en: 'Earlier', zh: '前一段' },
+  later: { en: 'Later', zh: '后一段' },
+  ofPeriods: (now: number, before: number, length: string, until?: string) => ({
+    en: `${plural(now, 'reply', 'replies')} from ${until ? `the ${length} until ${until}` : `the last ${length}`}, against ${counted(before)} from the ${length} before.`,
+    zh: `比较了${until ? ` ${until} 之前` : '最近'} ${length}的 ${counted(now)} 条回复与此前 ${length}的 ${counted(before)} 条回复。`,
   }),
   tryDay: { en: 'Compare today with yesterday', zh: '比较今天和昨天' },
   tryHour: { en: 'Compare the last two hours', zh: '比较最近两个小时' },

@@ -40,16 +40,24 @@ function Meanwhile({ prompt, changes }: { prompt: string; changes: Periods }) {
   );
 }
 
-type Props = { prompt: string; environment?: string; period: PeriodName; onPeriod(period: PeriodName): void };
+type Props = {
+  prompt: string;
+  environment?: string;
+  to?: string;
+  period: PeriodName;
+  onPeriod(period: PeriodName): void;
+};
 
 /** One prompt's latest period against the one before. */
-export function PeriodChanges({ prompt, environment, period, onPeriod }: Props) {
-  const [t, locale] = [useMessages(behaviourMessages), useLocale()];
+export function PeriodChanges({ prompt, environment, to, period, onPeriod }: Props) {
+  const [t, locale, { dateMinute }] = [useMessages(behaviourMessages), useLocale(), useFormat()];
   const minutes = PERIOD_MINUTES[period];
-  const query = useRead('GET /behaviour-changes', { prompt, environment, minutes });
+  const query = useRead('GET /behaviour-changes', { prompt, environment, minutes, to });
   const { data } = query;
   const length = minutes > 1440 ? t.days(minutes / 1440) : t.hours(minutes / 60);
-  const names = { live: t.periodBefore(length), candidate: t.lastPeriod(length) };
+  const names = to
+    ? { live: t.earlier, candidate: t.later }
+    : { live: t.periodBefore(length), candidate: t.lastPeriod(length) };
   // With no earlier turns the prompt is young, and a shorter period may have two sides.
   const shorter = period !== 'hour' && data && data.candidateTotal > data.liveTotal && (
     <Button size="sm" onClick={() => onPeriod(period === 'day' ? 'hour' : 'day')}>
@@ -68,7 +76,10 @@ export function PeriodChanges({ prompt, environment, period, onPeriod }: Props) 
     </>
   );
   return (
-    <Card title={title} description={data && t.ofPeriods(data.candidateTotal, data.liveTotal, length)}>
+    <Card
+      title={title}
+      description={data && t.ofPeriods(data.candidateTotal, data.liveTotal, length, to && dateMinute(to))}
+    >
       <Compared query={query}>
         {(changes) => {
           const isFound = changes.items.length + changes.withheld > 0;

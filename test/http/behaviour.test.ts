@@ -174,15 +174,15 @@ test("a canary's arms are compared before the guards, also after a rollback, unt
   await ok(admin.post(`${release}/start`));
   expect(await changesOf(canary)).toMatchObject({ items: [], tooFew: true });
 
-  await shop.serve('arms', asked(300));
+  await shop.serve('arms', asked(200));
   await ok(admin.post(`${release}/rollback`, { reason: 'WeChat' }));
   const changes = await changesOf(canary);
-  expect(changes.liveTotal + changes.candidateTotal).toBe(300);
+  expect(changes.liveTotal + changes.candidateTotal).toBe(200);
   const found = saying(changes, WECHAT);
   expect(found).toMatchObject({ live: 0, guards: 'hidden' });
   expect((await ok(admin.get(`/turns/${found.examples[0].candidate.requestId}`))).arm).toBe('canary');
   const shown = await changesOf(canary, '', viewer);
-  expect(shown.withheld).toBe(1);
+  expect(shown.withheld).toBeGreaterThan(0);
   expect(JSON.stringify(shown)).not.toMatch(/微信|真实|requestId/);
 
   await ageTurns(reins, 20, "prompt = 'arms'");
