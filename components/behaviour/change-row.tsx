@@ -58,7 +58,7 @@ function Figures({ change, place }: Omit<Props, 'scale'>) {
     <>
       <GuardsBadge {...change} />
       {[...shown.entries()].map(([at, { sentence, from, to, pairs, explained, examples }]) => (
-        <div key={at} className="flex flex-col gap-2.5">
+        <div key={at} className={cn('flex flex-col gap-2.5', at > 0 && 'mt-2')}>
           <div className={HEADLINE}>
             <p className={SENTENCE}>{sentence}</p>
             <p className="flex min-w-0 flex-wrap items-center gap-1.5 text-xs">

@@ -59,7 +59,7 @@ export function PeriodChanges({ prompt, environment, to, period, onPeriod }: Pro
     ? { live: t.earlier, candidate: t.later }
     : { live: t.periodBefore(length), candidate: t.lastPeriod(length) };
   // With no earlier turns the prompt is young, and a shorter period may have two sides.
-  const shorter = period !== 'hour' && data && data.candidateTotal > data.liveTotal && (
+  const shorter = period !== 'hour' && !to && data && data.candidateTotal > data.liveTotal && (
     <Button size="sm" onClick={() => onPeriod(period === 'day' ? 'hour' : 'day')}>
       {period === 'day' ? t.tryHour : t.tryDay}
     </Button>
