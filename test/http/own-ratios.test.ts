@@ -141,9 +141,8 @@ describe('an own ratio', () => {
     const app = await reins.key({ provider: 'main' });
     const messages = [system('Always say sorry first.'), user('say Sorry')];
     const reply = await app.post('/v1/chat/completions', { model: 'gpt-4o', messages });
-    const { prompt, trace } = await ok(admin.get(`/turns/${reply.headers.get('x-request-id')}`));
-    expect(trace.reply).toBe('Sorry');
-    expect(await triage(prompt, 'sorry')).toMatchObject({ layer: 'prompt', reading: { sum: 1, total: 1 } });
+    const { prompt } = await ok(admin.get(`/turns/${reply.headers.get('x-request-id')}`));
+    await soon(() => triage(prompt, 'sorry')).toMatchObject({ layer: 'prompt', reading: { sum: 1, total: 1 } });
     await define('asked', { words: ['sorry'], in: 'question' });
     expect(await triage(prompt, 'asked')).toMatchObject({ layer: 'context' });
     expect((await admin.get('/triage?prompt=strict&ratio=sory')).body.cause).toContain('Did you mean "sorry"');

@@ -5,6 +5,7 @@ import { emptyProjectError, filesInLayout, findRoot, pickFiles, rootAbove, scan 
 import { withProgress } from '../terminal';
 import type { CorpusSource } from './corpora';
 import { checkPrompts, compileFile } from './prompts';
+import { checkRatio } from './ratios';
 
 const isFile = (name: string) => fs.statSync(name, { throwIfNoEntry: false })?.isFile();
 
@@ -26,9 +27,17 @@ export async function checkFolder(options: FolderOptions, names: string[]) {
   const compiled = files.filter(({ noun }) => noun === 'prompt').map(({ file, id }) => compileFile(file, id));
   const prompts = new Map([...compiled, ...loose].map((prompt) => [prompt.id, prompt]));
   const corpora = new Map(files.flatMap((file) => (file.noun === 'corpus' ? [[file.id, file] as const] : [])));
+  const ratios = files.filter(({ noun }) => noun === 'ratio');
   const chosenFiles = new Set(chosen.map(({ file }) => file));
   const chosenPrompts = [...compiled.filter(({ file }) => chosenFiles.has(file)), ...loose];
-  const { diagnostics, reached } = await checkPrompts(chosenPrompts, prompts, corpora);
+  const { diagnostics, reached } = await checkPrompts(
+    chosenPrompts,
+    prompts,
+    corpora,
+    ratios.map(({ id }) => id),
+  );
+  const chosenRatios = ratios.filter(({ file }) => chosenFiles.has(file));
+  diagnostics.push(...chosenRatios.flatMap((ratio) => checkRatio(ratio, [...prompts.keys()])));
 
   const sources: CorpusSource[] = [
     ...[...corpora.values()].filter(({ id, file }) => chosenFiles.has(file) || reached.has(id)),
@@ -44,5 +53,5 @@ export async function checkFolder(options: FolderOptions, names: string[]) {
       diagnostics.push(...checked.diagnostics);
     }
   });
-  return { prompts: chosenPrompts.length, corpora: sources.length, rows, diagnostics };
+  return { prompts: chosenPrompts.length, corpora: sources.length, rows, ratios: chosenRatios.length, diagnostics };
 }

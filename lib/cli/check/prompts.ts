@@ -3,7 +3,10 @@ import { findingOfBuildFailure, pinBundle, type SavedCatalog } from '@/lib/domai
 import { Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, compilePrompt, locateFindings } from '@/lib/domain/prompt/compile';
 import type { PromptFinding } from '@/lib/domain/prompt/issues';
+import { BUILT_IN_RANGE_IDS } from '@/lib/domain/prompt/sections/ratios';
+import { unknownRatios } from '@/lib/domain/prompt/unknown-ratios';
 import { unknownVariables } from '@/lib/domain/prompt/warnings';
+import { didYouMean } from '@/lib/domain/suggest';
 import { decodeUtf8, type LocalFile } from '../sync/folder';
 import { type Diagnostic, diagnosticOf, diagnosticsOf } from './diagnostic';
 
@@ -45,6 +48,7 @@ export async function checkPrompts(
   chosen: PromptFile[],
   prompts: Map<string, PromptFile>,
   corpora: Map<string, LocalFile>,
+  ratios: string[],
 ) {
   const catalog = catalogOf(prompts, corpora);
   const diagnostics: Diagnostic[] = [];
@@ -56,6 +60,11 @@ export async function checkPrompts(
     const report = (severity: Diagnostic['severity'], code: string, findings: PromptFinding[]) =>
       diagnostics.push(...locateFindings(source, findings).map((fault) => diagnosticOf(file, severity, code, fault)));
     report('warning', 'unknown_variable', unknownVariables(version));
+    for (const finding of unknownRatios(version.prompt, ratios)) {
+      // A folder with no ratios may just not have pulled them.
+      const isWrong = ratios.length > 0 || didYouMean(String(finding.path[1]), BUILT_IN_RANGE_IDS);
+      report(isWrong ? 'error' : 'warning', 'unknown_ratio', [finding]);
+    }
     try {
       for (const corpus of Object.keys((await pinBundle(version, catalog)).lock.corpora)) reached.add(corpus);
     } catch (error) {

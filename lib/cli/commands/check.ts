@@ -37,13 +37,13 @@ export const checkCommand: CliCommand<FolderOptions & { strict?: true; allow?: s
         print(`  ${formatPosition(file, sample)}: ${sample.sheet ? `[${sample.sheet}] ` : ''}${sample.text}`, 'dim');
     }
 
-    const { prompts, corpora, rows } = checked;
+    const { prompts, corpora, rows, ratios } = checked;
     const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
     const warnings = diagnostics.length - errors;
     const failing = diagnostics.filter(({ severity }) => options.strict || severity === 'error');
     const summary = {
-      en: `Prompts: ${prompts}, corpora: ${corpora}, rows: ${rows}. Errors: ${errors}, warnings: ${warnings}.`,
-      zh: `提示词 ${prompts} 个，语料 ${corpora} 份，共 ${rows} 行。错误 ${errors} 个，警告 ${warnings} 个。`,
+      en: `Prompts: ${prompts}, corpora: ${corpora}, rows: ${rows}${ratios ? `, ratios: ${ratios}` : ''}. Errors: ${errors}, warnings: ${warnings}.`,
+      zh: `提示词 ${prompts} 个，语料 ${corpora} 份，共 ${rows} 行${ratios ? `，比率 ${ratios} 个` : ''}。错误 ${errors} 个，警告 ${warnings} 个。`,
     };
     print(summary, failing.length ? 'red' : 'green');
     if (failing.length) exitWith('failed');

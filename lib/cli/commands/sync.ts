@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { type CliCommand, PROJECT_OPTIONS, type ProjectOptions } from '../command';
 import { exitWith } from '../failure';
 import { connectToServer } from '../server';
+import { signIn } from '../sign-in';
 import type { SyncOptions } from '../sync/outcome';
 import type { PushOptions } from '../sync/upload';
 import { print } from '../terminal';
@@ -9,8 +10,8 @@ import { print } from '../terminal';
 export const pullCommand: CliCommand<ProjectOptions & SyncOptions> = {
   usage: 'pull [files...]',
   summary: {
-    en: "Write the server's prompts and corpora as files, keeping your edits",
-    zh: '把服务器上的提示词和语料写成文件，并保留本地的修改',
+    en: "Write the server's prompts, corpora and ratios as files, keeping your edits",
+    zh: '把服务器上的提示词、语料和比率写成文件，并保留本地的修改',
   },
   options: {
     '--force': { en: 'Discard your edits of these files', zh: '丢弃本地对这些文件的修改' },
@@ -48,7 +49,7 @@ export const diffCommand: CliCommand<ProjectOptions & { exitCode?: true }> = {
   },
 };
 
-export const pushCommand: CliCommand<ProjectOptions & PushOptions & { watch?: true }> = {
+export const pushCommand: CliCommand<ProjectOptions & PushOptions & { watch?: true; email?: string }> = {
   usage: 'push [files...]',
   summary: {
     en: 'Save changed files on the server. Nothing goes live yet.',
@@ -62,21 +63,28 @@ export const pushCommand: CliCommand<ProjectOptions & PushOptions & { watch?: tr
       zh: '覆盖同事的修改（其内容仍保留在历史中）',
     },
     '--prune': { en: 'Delete on the server what was deleted here', zh: '在服务器上删除本地已删除的内容' },
+    '--email <email>': {
+      en: "Sign in for this push, to change ratios, which one environment's key may not",
+      zh: '为本次推送登录，以便修改比率（只属于单个环境的密钥无权修改）',
+    },
     ...PROJECT_OPTIONS,
   },
   examples: ['reins push', 'reins push prompts/售后/退款.yaml -m "Shorter greeting"', 'reins push --watch'],
-  async run(names, options) {
-    const server = connectToServer(options);
+  async run(names, { email, ...given }) {
+    const server = connectToServer(given);
+    const options = { ...given, person: email ? await signIn(server.url, server.project, email) : undefined };
     const { findRoot } = await import('../sync/folder');
     const root = findRoot(options, names);
     if (options.watch) return (await import('../sync/watch')).watchFolder(server, root, names, options);
     const pushed = await (await import('../sync/upload')).pushFolder(server, root, names, options);
-    if (pushed.changed)
+    // A ratio needs no release.
+    const saved = pushed.files.filter(({ result }) => ['created', 'updated', 'merged', 'deleted'].includes(result));
+    if (saved.some(({ type }) => type !== 'ratio'))
       print({
         en: 'Saved, not yet live. Next: reins release <prompt>',
         zh: '已保存，尚未上线。下一步：reins release <提示词>',
       });
-    else if (!pushed.failed) print({ en: 'Nothing to push.', zh: '没有需要推送的改动。' });
+    else if (!pushed.changed && !pushed.failed) print({ en: 'Nothing to push.', zh: '没有需要推送的改动。' });
     return pushed;
   },
 };

@@ -8,7 +8,7 @@ import { relPath } from '../files';
 import { mapConcurrently } from '../parallel';
 import type { Server } from '../server';
 import { localize, print, printSuccess } from '../terminal';
-import { type ComparedFile, compareWithServer, contentAt } from './compare';
+import { type ComparedFile, compareWithServer, contentAt, loadRatios } from './compare';
 import { decodeUtf8 } from './folder';
 
 const ROWS_SHOWN = 50;
@@ -73,6 +73,10 @@ async function detailsOf(server: Server, entry: ComparedFile): Promise<Details |
     fs.readFileSync(local.file),
   ];
   try {
+    if (local.noun === 'ratio') {
+      const details = linesBetween((await loadRatios()).withComments(theirs, mine, local.id), mine);
+      return details.lines?.length === 0 ? undefined : details;
+    }
     return local.noun === 'prompt'
       ? linesBetween(theirs, mine)
       : ((await rowsBetween(theirs, mine, local)) ?? (remote ? undefined : {}));

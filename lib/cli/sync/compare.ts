@@ -6,7 +6,14 @@ import { mapConcurrently } from '../parallel';
 import { ignoreNotFound, type Server } from '../server';
 import { digestOf, type LocalFile, lockKeyOf, pickFiles, type Synced, scan } from './folder';
 import { type LockEntry, readLock, type SyncLock } from './lock';
-import { baseRevisionOf, type PushedRevision, type PushOrigin, pushOriginOf, readMark } from './provenance';
+import {
+  baseRevisionOf,
+  latestCommitted,
+  type PushedRevision,
+  type PushOrigin,
+  pushOriginOf,
+  readMark,
+} from './provenance';
 
 type Saved = Pick<PushedRevision, 'revision' | 'fingerprint'>;
 export type Remote = Saved & { author: string };
@@ -18,7 +25,18 @@ type SyncState = {
   base: number;
 };
 export type ComparedFile = Sides & SyncState;
-export type Comparison = { root: string; server: Server; lock: SyncLock; entries: ComparedFile[]; pusher?: PushOrigin };
+export type Comparison = {
+  root: string;
+  server: Server;
+  lock: SyncLock;
+  entries: ComparedFile[];
+  /** The id of every prompt, here or on the server. */
+  prompts: string[];
+  pusher?: PushOrigin;
+};
+
+/** It brings YAML and zod, which a project without ratios does not wait for. */
+export const loadRatios = () => import('./ratios');
 
 const MOST_REVISIONS = 1000;
 
@@ -32,25 +50,33 @@ export async function contentAt(
   revision: number,
   format: 'jsonl' | 'csv' | 'xlsx' = 'jsonl',
 ) {
+  if (noun === 'ratio') return (await loadRatios()).ratioFileAt(server, id, revision);
   if (noun === 'corpus')
     return (await server.fetchFile('GET /corpora/{id}/export', { id, revision, format, plain: true })).bytes;
   return Buffer.from((await server.call('GET /prompts/{id}/revisions/{number}', { id, number: revision })).source);
 }
 
-/** The revisions down to the pinned one. A pin from another server matches none. */
-async function historyOf(server: Server, { noun, id, pin }: Sides) {
-  const since: PushedRevision[] = [];
+async function* revisionsOf(server: Server, { noun, id }: Synced): AsyncGenerator<PushedRevision> {
+  if (noun === 'ratio') return yield* await (await loadRatios()).ratioHistory(server, id);
   const route = noun === 'prompt' ? 'GET /prompts/{id}/revisions' : 'GET /corpora/{id}/revisions';
-  for await (const item of server.each(route, { id, limit: 50 })) {
-    const revision = { ...item, revision: 'number' in item ? item.number : item.revision };
+  for await (const item of server.each(route, { id, limit: 50 }))
+    yield { ...item, revision: 'number' in item ? item.number : item.revision };
+}
+
+/** The revisions down to the pinned one. A pin from another server matches none. */
+async function historyOf(server: Server, { pin, ...item }: Sides) {
+  const since: PushedRevision[] = [];
+  for await (const revision of revisionsOf(server, item)) {
     if (isPinned(pin, revision)) return { since, pinned: revision };
     if (since.push(revision) === MOST_REVISIONS) break;
   }
   return { since };
 }
 
-async function wasHere(server: Server, { noun, id, pin }: Sides) {
+async function wasHere(server: Server, sides: Sides) {
+  const { noun, id, pin } = sides;
   if (!pin) return false;
+  if (noun === 'ratio') return !!(await historyOf(server, sides)).pinned;
   const { revision } = pin;
   const found = await (noun === 'prompt'
     ? server.call('GET /prompts/{id}/revisions/{number}', { id, number: revision })
@@ -59,10 +85,14 @@ async function wasHere(server: Server, { noun, id, pin }: Sides) {
   return found?.fingerprint === pin.fingerprint;
 }
 
-/** A test of whether the file equals a revision: a prompt by its text, comments included, and a corpus by its rows. */
+/** A test of whether the file equals a revision: a prompt by its text, comments included, and others by content. */
 async function matcher(server: Server, local: LocalFile) {
   if (local.noun === 'prompt')
     return async ({ revision }: Saved) => digestOf(await contentAt(server, local, revision)) === local.digest;
+  if (local.noun === 'ratio') {
+    const own = (await loadRatios()).fingerprintIn(fs.readFileSync(local.file), local.id);
+    return ({ fingerprint }: Saved) => fingerprint === own;
+  }
   const { fingerprintOf, readCorpus } = await import('./corpus-file');
   try {
     const own = fingerprintOf(readCorpus(local.file, fs.readFileSync(local.file), { kind: local.kind }).rows);
@@ -71,6 +101,27 @@ async function matcher(server: Server, local: LocalFile) {
     if (!(error instanceof Problem)) throw error;
     return () => false;
   }
+}
+
+/** A ratio's saves carry no mark, so they are known in git's history by what they say. */
+async function baseOfRatio({ file, id }: LocalFile, since: PushedRevision[], pinned?: PushedRevision) {
+  const { fingerprintIn } = await loadRatios();
+  const committed = latestCommitted(file, since, pinned, (content) => {
+    const own = fingerprintIn(content, id);
+    return ({ fingerprint }) => fingerprint === own;
+  });
+  return Math.max(pinned?.revision ?? 0, committed);
+}
+
+async function ratiosOn(server: Server) {
+  // An older server has none.
+  const { items = [] } = (await server.call('GET /ratio-definitions', {}).catch(ignoreNotFound)) ?? {};
+  const latest = await mapConcurrently(items, async ({ id }) =>
+    (await (await loadRatios()).ratioHistory(server, id))
+      .slice(0, 1)
+      .map((save) => ({ ...save, id, noun: 'ratio' as const })),
+  );
+  return latest.flat();
 }
 
 async function syncStateOf(server: Server, sides: Sides, pusher?: PushOrigin): Promise<SyncState> {
@@ -86,7 +137,10 @@ async function syncStateOf(server: Server, sides: Sides, pusher?: PushOrigin): P
   const equals = await matcher(server, local);
   if (await equals(remote)) return { state: 'same', base };
   const { since, pinned } = await historyOf(server, sides);
-  const start = baseRevisionOf(local.file, pinned, since, pusher);
+  const start =
+    local.noun === 'ratio'
+      ? await baseOfRatio(local, since, pinned)
+      : baseRevisionOf(local.file, pinned, since, pusher);
   if (start === base) return { state: 'ahead', base };
   const from = [...since, pinned].find((each) => each?.revision === start);
   const isUnedited =
@@ -103,9 +157,10 @@ export async function compareWithServer(
   names: string[],
   direction: 'push' | 'pull',
 ): Promise<Comparison> {
-  const [prompts, corpora] = await Promise.all([
+  const [prompts, corpora, ratios] = await Promise.all([
     server.list('GET /prompts', { archived: 'true' }),
     server.list('GET /corpora', {}),
+    ratiosOn(server),
   ]);
   const lock = readLock(root);
   const pusher = direction === 'push' ? pushOriginOf(root, server.key) : undefined;
@@ -113,6 +168,7 @@ export async function compareWithServer(
   for (const remote of withPaths([
     ...prompts.map((prompt) => ({ ...prompt, noun: 'prompt' as const })),
     ...corpora.map((corpus) => ({ ...corpus, noun: 'corpus' as const })),
+    ...ratios,
   ]))
     all.set(lockKeyOf(remote), { ...remote, file: path.join(root, remote.path), remote });
   for (const local of scan(root, names))
@@ -123,5 +179,6 @@ export async function compareWithServer(
     const sides = { ...found, pin: lock.get(lockKeyOf(found)) };
     return { ...sides, ...(await syncStateOf(server, sides, pusher)) };
   });
-  return { root, server, lock, entries, pusher };
+  const known = [...all.values()].flatMap(({ noun, id }) => (noun === 'prompt' ? id : []));
+  return { root, server, lock, entries, prompts: known, pusher };
 }

@@ -2,13 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { relPath, replaceFile, shellArgument } from '../files';
 import type { Server } from '../server';
-import { type ComparedFile, type Comparison, compareWithServer, contentAt, type Remote } from './compare';
+import { type ComparedFile, type Comparison, compareWithServer, contentAt, loadRatios, type Remote } from './compare';
 import { digestOf, lockKeyOf } from './folder';
 import { clash, clashing, neverPulled, type SyncOptions, type SyncOutcome, skipped, syncFiles } from './outcome';
 
 /** A workbook's other sheets and a document's layout are not on the server, so such a file is not rewritten unasked. */
 const formatOf = ({ noun, local }: ComparedFile) =>
-  noun === 'prompt' || !local ? 'jsonl' : (['csv', 'jsonl'] as const).find((format) => format === local.extension);
+  noun !== 'corpus' || !local ? 'jsonl' : (['csv', 'jsonl'] as const).find((format) => format === local.extension);
 
 /** False if the file was saved since it was compared. */
 function writeIfUntouched({ file, local }: ComparedFile, content: Uint8Array | string, target = file) {
@@ -27,7 +27,11 @@ async function take({ server, lock }: Comparison, entry: ComparedFile, remote: R
   const { revision } = remote;
   const format = formatOf(entry) ?? (entry.local?.extension === 'xlsx' ? 'xlsx' : undefined);
   const target = format ? entry.file : path.format({ ...path.parse(entry.file), base: undefined, ext: '.jsonl' });
-  const content = await contentAt(server, entry, revision, format);
+  const saved = await contentAt(server, entry, revision, format);
+  const content =
+    entry.noun === 'ratio' && entry.local
+      ? (await loadRatios()).withComments(saved, fs.readFileSync(entry.file), entry.id)
+      : saved;
   if (!writeIfUntouched(entry, content, target)) return savedMeanwhile;
   lock.set(lockKeyOf(entry), { ...remote, digest: digestOf(content) });
   const moved = format ? '' : ` → ${relPath(target)}`;
@@ -48,7 +52,12 @@ async function merge(
   const { mergeCorpus, mergePrompt } = await import('./merge');
   const [base, theirs] = await Promise.all([contentAt(server, entry, entry.base), contentAt(server, entry, revision)]);
   const sides = { base, theirs, mine: fs.readFileSync(entry.file) };
-  const merged = entry.noun === 'prompt' ? mergePrompt(sides) : mergeCorpus(sides, entry.kind, format);
+  const merged =
+    entry.noun === 'ratio'
+      ? (await loadRatios()).mergeRatio(sides, entry.id)
+      : entry.noun === 'prompt'
+        ? mergePrompt(sides)
+        : mergeCorpus(sides, entry.kind, format);
   if (merged === undefined)
     return clash(entry, {
       en: `Your edit and revision ${revision}, by ${author}, cannot be merged.`,

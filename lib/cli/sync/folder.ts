@@ -8,7 +8,7 @@ import { usageError } from '../failure';
 import { isWithin, relPath } from '../files';
 
 export const LOCK_FILE = 'reins.lock';
-export const FOLDERS = ['prompts', 'corpora'];
+export const FOLDERS = ['prompts', 'corpora', 'ratios'];
 
 /** Plugins are left out: only an admin, in person, may install one. */
 export type Synced = Exclude<ProjectItem, { noun: 'plugin' }>;
@@ -77,7 +77,7 @@ function requireUniqueIds(files: LocalFile[]): LocalFile[] {
   return files;
 }
 
-/** The files under prompts/ and corpora/. */
+/** The files under prompts/, corpora/ and ratios/. */
 export function filesInLayout(root: string): LocalFile[] {
   const found: LocalFile[] = [];
   for (const folder of FOLDERS.filter((name) => fs.existsSync(path.join(root, name)))) {
@@ -121,12 +121,12 @@ export function pickFiles<Each extends { id: string; file: string }>(
     if (matches.length || places.includes(root)) return matches;
     throw usageError(
       {
-        en: `"${name}" is no prompt or corpus of the project in ${root}.`,
-        zh: `“${name}”不是 ${root} 这个项目中的提示词或语料。`,
+        en: `"${name}" is no prompt, corpus or ratio of the project in ${root}.`,
+        zh: `“${name}”不是 ${root} 这个项目中的提示词、语料或比率。`,
       },
       {
-        en: 'Name an id, or a file under prompts/ or corpora/<examples|knowledge|cases>/. For any other file, use "reins import"; for another folder, --dir.',
-        zh: '请给出 ID，或 prompts/、corpora/<examples|knowledge|cases>/ 下的文件。其他文件请使用“reins import”，其他文件夹请使用 --dir。',
+        en: 'Name an id, or a file under prompts/, ratios/ or corpora/<examples|knowledge|cases>/. For any other file, use "reins import"; for another folder, --dir.',
+        zh: '请给出 ID，或 prompts/、ratios/、corpora/<examples|knowledge|cases>/ 下的文件。其他文件请使用“reins import”，其他文件夹请使用 --dir。',
       },
     );
   });

@@ -8,7 +8,7 @@ export type LockEntry = { revision: number; fingerprint: string; digest: string 
 export type SyncLock = Map<string, LockEntry>;
 
 const HEADING = '# The revision that each file was last pulled from or pushed to. Written by reins; commit it.\n';
-const LINE = /^((?:prompt|corpus) .+)\t(\d+)\t([\da-f]{64})\t([\da-f]{16})\r?$/gm;
+const LINE = /^((?:prompt|corpus|ratio) .+)\t(\d+)\t([\da-f]{64})\t([\da-f]{16})\r?$/gm;
 
 const textOf = (root: string) => {
   const file = path.join(root, LOCK_FILE);

@@ -73,8 +73,8 @@ export async function syncFiles(
     if (state === 'same' && local && remote) lock.set(lockKeyOf(local), { ...remote, digest: local.digest });
 
   await withProgress(label, async (report) => {
-    // A corpus can only be deleted once no prompt uses it.
-    for (const noun of ['prompt', 'corpus'])
+    // A prompt can only state a range for a ratio that exists, and a corpus only be deleted once no prompt uses it.
+    for (const noun of ['ratio', 'prompt', 'corpus'])
       await mapConcurrently(
         differing.filter((entry) => entry.noun === noun),
         async (entry) => report(outcomes.set(entry, await settle(entry).catch(refusal)).size, differing.length),

@@ -48,11 +48,24 @@ export function pushOriginOf(root: string, key: string): PushOrigin | undefined 
   };
 }
 
+/** For a file's content, a test of whether a push saved it. */
+type Holds = (content: Buffer) => (push: PushedRevision) => boolean;
+
+const byDigest: Holds = (content) => {
+  const digest = digestOf(content);
+  return (push) => readMark(push)?.digest === digest;
+};
+
 /**
  * The latest of these pushes whose file was committed on this branch after `pinned` was saved. An older commit does
  * not count: a push of that content is somebody's revert.
  */
-function latestCommitted(file: string, pushes: PushedRevision[], pinned?: PushedRevision): number {
+export function latestCommitted(
+  file: string,
+  pushes: PushedRevision[],
+  pinned?: PushedRevision,
+  holds = byDigest,
+): number {
   const name = `./${path.basename(file)}`;
   const since = pinned ? [`--since=${pinned.createdAt.replace(/\.\d+/, '')}`] : [];
   const log = git(path.dirname(file), 'log', `-${MOST_COMMITS}`, ...since, '--format=%H', '--', name);
@@ -60,8 +73,7 @@ function latestCommitted(file: string, pushes: PushedRevision[], pinned?: Pushed
   let latest = 0;
   for (const commit of commits) {
     const content = git(path.dirname(file), 'cat-file', 'blob', `${commit}:${name}`);
-    const digest = content && digestOf(content);
-    latest = Math.max(latest, pushes.find((push) => readMark(push)?.digest === digest)?.revision ?? 0);
+    latest = Math.max(latest, (content && pushes.find(holds(content))?.revision) ?? 0);
     if (latest === pushes[0]?.revision) break;
   }
   return latest;

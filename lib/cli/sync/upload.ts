@@ -1,23 +1,44 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Output } from '@/lib/client/routes';
+import { Problem } from '@/lib/domain/problem';
 import { shellArgument } from '../files';
-import type { Server } from '../server';
-import { type ComparedFile, type Comparison, compareWithServer, isPinned } from './compare';
+import type { Client, Server } from '../server';
+import { type ComparedFile, type Comparison, compareWithServer, isPinned, loadRatios } from './compare';
 import { decodeUtf8, digestOf, emptyProjectError, lockKeyOf } from './folder';
 import { clash, clashing, neverPulled, type SyncOptions, type SyncOutcome, skipped, syncFiles } from './outcome';
 import { markOf } from './provenance';
 
-export type PushOptions = SyncOptions & { message?: string };
+/** `person` is signed in, and changes the ratios that the key may not. */
+export type PushOptions = SyncOptions & { message?: string; person?: Client };
 
 const LONGEST_MESSAGE = 400;
 
-async function save({ server, lock, pusher }: Comparison, entry: ComparedFile, message = ''): Promise<SyncOutcome> {
+function savedAs(base: number, revision: number): SyncOutcome {
+  if (revision === base) return { result: 'unchanged', revision };
+  return {
+    result: base ? 'updated' : 'created',
+    revision,
+    message: { en: `revision ${revision}`, zh: `修订 ${revision}` },
+  };
+}
+
+async function save(
+  comparison: Comparison,
+  entry: ComparedFile,
+  { message = '', person }: PushOptions,
+): Promise<SyncOutcome> {
+  const { server, lock, pusher, prompts } = comparison;
+  // The server checks the base again, so an edit made since the comparison is safe too.
+  const base = entry.remote?.revision ?? 0;
+  if (entry.noun === 'ratio') {
+    const { bytes, ...saved } = await (await loadRatios()).saveRatio(person ?? server, entry, base, prompts);
+    lock.set(lockKeyOf(entry), { ...saved, digest: digestOf(bytes) });
+    return savedAs(base, saved.revision);
+  }
   const { id, file } = entry;
   const bytes = fs.readFileSync(file);
   const digest = digestOf(bytes);
-  // The server checks the base again, so an edit made since the comparison is safe too.
-  const base = entry.remote?.revision ?? 0;
   const note = message.slice(0, LONGEST_MESSAGE).toWellFormed() || undefined;
   const mark = markOf(base, digest, pusher);
   // A corpus's history shows the name of the imported file.
@@ -47,18 +68,13 @@ async function save({ server, lock, pusher }: Comparison, entry: ComparedFile, m
       },
     };
   lock.set(lockKeyOf(entry), { ...saved, digest });
-  if (revision === base) return { result: 'unchanged', revision };
-  return {
-    result: base ? 'updated' : 'created',
-    revision,
-    message: { en: `revision ${revision}`, zh: `修订 ${revision}` },
-  };
+  return savedAs(base, revision);
 }
 
 async function remove(
   { server, lock }: Comparison,
   entry: ComparedFile,
-  { force, prune }: SyncOptions,
+  { force, prune, person }: PushOptions,
 ): Promise<SyncOutcome> {
   const name = shellArgument(entry.file);
   if (!prune)
@@ -71,7 +87,8 @@ async function remove(
       en: `${entry.remote?.author} has changed it since. Delete it anyway with "reins push --prune --force ${name}".`,
       zh: `${entry.remote?.author} 之后修改过它。如仍要删除，请运行“reins push --prune --force ${name}”。`,
     });
-  await server.call(entry.noun === 'prompt' ? 'DELETE /prompts/{id}' : 'DELETE /corpora/{id}', { id: entry.id });
+  if (entry.noun === 'ratio') await (person ?? server).call('DELETE /ratio-definitions/{id}', { id: entry.id });
+  else await server.call(entry.noun === 'prompt' ? 'DELETE /prompts/{id}' : 'DELETE /corpora/{id}', { id: entry.id });
   lock.delete(lockKeyOf(entry));
   return { result: 'deleted' };
 }
@@ -79,7 +96,7 @@ async function remove(
 async function pushOne(comparison: Comparison, entry: ComparedFile, options: PushOptions): Promise<SyncOutcome> {
   const { state, remote } = entry;
   if (state === 'deleted_here') return remove(comparison, entry, options);
-  if (state === 'new' || state === 'ahead' || options.force) return save(comparison, entry, options.message);
+  if (state === 'new' || state === 'ahead' || options.force) return save(comparison, entry, options);
   if (state === 'deleted_there') {
     const name = shellArgument(entry.file);
     const message = {
@@ -101,11 +118,29 @@ async function pushOne(comparison: Comparison, entry: ComparedFile, options: Pus
   });
 }
 
+/** A key that may not change a ratio still pushes everything else. */
+function ratioRefusal(entry: ComparedFile, error: unknown): SyncOutcome {
+  if (entry.noun !== 'ratio' || !(error instanceof Problem)) throw error;
+  const { cause } = error.details;
+  if (['stale_base', 'already_exists', 'removed'].includes(error.code))
+    return clashing({
+      en: 'Somebody changed it during the push. Push again.',
+      zh: '推送期间有人修改了它，请重新推送。',
+    });
+  if (error.status !== 403) throw error;
+  const command = `reins push --email <email>${entry.local ? '' : ' --prune'} ${shellArgument(entry.file)}`;
+  const message = {
+    en: `${cause.en} A person who may release can run "${command}", or make the change in the panel.`,
+    zh: `${cause.zh}请由有发布权限的成员运行“${command}”，或在面板中修改。`,
+  };
+  return { result: 'refused', message };
+}
+
 export async function pushFolder(server: Server, root: string, names: string[], options: PushOptions) {
   const comparison = await compareWithServer(server, root, names, 'push');
   const entries = comparison.entries.filter(({ state }) => state !== 'absent');
   if (!entries.length) throw emptyProjectError(root);
   return syncFiles({ ...comparison, entries }, { en: 'Pushing', zh: '正在推送' }, (entry) =>
-    pushOne(comparison, entry, options),
+    pushOne(comparison, entry, options).catch((error) => ratioRefusal(entry, error)),
   );
 }

@@ -5,7 +5,7 @@ import { reportFailure, usageError } from '../failure';
 import { printReleaseState } from '../releases';
 import type { Server } from '../server';
 import { isJsonOnly, print, printJson, printWarning } from '../terminal';
-import { FOLDERS, lockKeyOf, pickFiles, scan, yamlFilesIn } from './folder';
+import { FOLDERS, lockKeyOf, pickFiles, type Synced, scan, yamlFilesIn } from './folder';
 import { type PushOptions, pushFolder } from './upload';
 
 const LOOK_MS = 150;
@@ -27,11 +27,11 @@ function stampOf(root: string): string {
 }
 
 /** The prompts that were saved, and the live ones that reach something that was. */
-async function promptsToReload(server: Server, saved: { type: 'prompt' | 'corpus'; id: string }[]) {
+async function promptsToReload(server: Server, saved: { type: Synced['noun']; id: string }[]) {
   const environment = await server.environment();
   const live = await server.list('GET /releases', { environment, state: 'live' });
   const prompts = new Set<string>();
-  for (const { type, id } of saved) {
+  for (const { type, id } of saved.filter(({ type }) => type !== 'ratio')) {
     const users =
       type === 'prompt'
         ? (await server.call('GET /prompts/{id}', { id })).usedBy
@@ -67,11 +67,12 @@ export async function watchFolder(server: Server, root: string, names: string[],
   );
 
   async function round() {
-    const { files, failed } = await pushFolder(server, root, names, options);
+    const { files } = await pushFolder(server, root, names, options);
     for (const { type, id, result } of files)
       if (result === 'created' || result === 'updated') pending.set(lockKeyOf({ noun: type, id }), { type, id });
     const releases = [];
-    if (!failed) {
+    // A ratio is in no bundle.
+    if (!files.some(({ type, result }) => type !== 'ratio' && (result === 'clash' || result === 'refused'))) {
       const saved = files.filter(
         ({ type, id, result }) => result !== 'skipped' && pending.has(lockKeyOf({ noun: type, id })),
       );

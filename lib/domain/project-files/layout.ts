@@ -3,13 +3,17 @@ import { fileNamesOf, idOfFileName } from './names';
 
 /** Something that a project keeps as one file. Fragments are prompts. */
 export type ProjectItem =
-  { noun: 'prompt'; id: string } | { noun: 'plugin'; id: string } | { noun: 'corpus'; id: string; kind: CorpusKind };
+  | { noun: 'prompt'; id: string }
+  | { noun: 'plugin'; id: string }
+  | { noun: 'ratio'; id: string }
+  | { noun: 'corpus'; id: string; kind: CorpusKind };
 
 const CORPUS_FORMATS = ['jsonl', 'csv', 'xlsx', 'tsv', 'json', 'md', 'txt'];
 
 /** The first extension is the one that is written. */
 const FOLDERS = [
   { folder: 'prompts/', is: { noun: 'prompt' }, extensions: ['yaml', 'yml'] },
+  { folder: 'ratios/', is: { noun: 'ratio' }, extensions: ['yaml', 'yml'] },
   { folder: 'plugins/', is: { noun: 'plugin' }, extensions: ['js', 'mjs'] },
   { folder: 'corpora/examples/', is: { noun: 'corpus', kind: 'examples' }, extensions: CORPUS_FORMATS },
   { folder: 'corpora/knowledge/', is: { noun: 'corpus', kind: 'knowledge' }, extensions: CORPUS_FORMATS },
@@ -40,6 +44,12 @@ export function itemAt(path: string): (ProjectItem & { extension: string }) | un
   const place = FOLDERS.find(({ folder }) => path.startsWith(folder));
   if (!place?.extensions.some((known) => known === extension) || /\/(?:\.|~\$)/.test(path)) return undefined;
   return { ...place.is, id: idOfFileName(path.slice(place.folder.length, dot)), extension };
+}
+
+/** The same for an upload, anywhere in which a project's folder may lie. */
+export function itemWithin(path: string) {
+  const start = path.search(/(?<=^|\/)((prompts|corpora|plugins)\/|ratios\/[^/]+$)/);
+  return start < 0 ? undefined : itemAt(path.slice(start));
 }
 
 /** Paths that systems and tools leave in a folder, which nobody means to upload. A zip also lists its folders. */

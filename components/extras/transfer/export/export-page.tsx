@@ -17,7 +17,7 @@ const messages = defineMessages({
   holds: { en: 'It holds', zh: '包含' },
   content: { en: 'Prompts and corpora, exactly as saved', zh: '提示词和语料，与保存时一字不差' },
   history: { en: 'Every revision, with its author, time and note', zh: '每一次修订及其作者、时间和备注' },
-  settings: { en: 'Environments, policies and providers', zh: '环境、发布规则和模型服务' },
+  settings: { en: 'Your own ratios, environments, policies and providers', zh: '自定义比率、环境、发布规则和模型服务' },
   records: { en: 'Releases, signatures, motions and the audit log', zh: '发布、签字、议案和审计日志' },
   leaves: { en: 'It leaves out', zh: '不包含' },
   secrets: { en: 'Keys, passwords and webhooks', zh: '密钥、密码和 Webhook' },

@@ -41,6 +41,7 @@ export const importMessages = defineMessages({
   morePlaces: (count: number) => ({ en: `${count} more`, zh: `另有 ${count} 处` }),
   revisions: (count: number) => ({ en: plural(count, 'revision'), zh: `${count} 个修订` }),
   rows: (count: number) => ({ en: plural(count, 'row'), zh: `${count} 行` }),
+  ratio: { en: 'Ratio', zh: '比率' },
   fragment: { en: 'Fragment', zh: '片段' },
   knowledge: { en: 'Knowledge', zh: '知识' },
   created: { en: 'New', zh: '新建' },

@@ -1,8 +1,19 @@
-import { ChevronRight, CircleMinus, CircleX, Info, MessageSquareText, Plug, Puzzle, Table2 } from 'lucide-react';
+import {
+  ChartSpline,
+  ChevronRight,
+  CircleMinus,
+  CircleX,
+  Info,
+  MessageSquareText,
+  Plug,
+  Puzzle,
+  Table2,
+} from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { hrefTo, type Output } from '@/components/api';
 import { useMessages } from '@/components/i18n';
+import { ownRatioHref } from '@/components/known-ratios/use-ratios';
 import { Badge, Button, CodeBlock, cn } from '@/components/ui';
 import { importMessages } from './messages';
 
@@ -17,6 +28,7 @@ const ICONS = {
   prompt: MessageSquareText,
   fragment: Puzzle,
   plugin: Plug,
+  ratio: ChartSpline,
   examples: Table2,
   knowledge: Table2,
   cases: Table2,
@@ -59,7 +71,8 @@ function ItemRow({ item, isSaved }: { item: Item; isSaved: boolean }) {
   const { kind, id, outcome, revisions, rows, source } = item;
   const Icon = ICONS[kind];
   const facts = [t[kind], rows !== undefined && t.rows(rows), revisions > 1 && t.revisions(revisions)];
-  const href = isSaved && kind !== 'plugin' && hrefTo(rows === undefined ? '/prompts' : '/corpora', id);
+  const page = kind === 'ratio' ? ownRatioHref(id) : hrefTo(rows === undefined ? '/prompts' : '/corpora', id);
+  const href = isSaved && kind !== 'plugin' && page;
   const line = (
     <>
       <Icon className="text-faint" />

@@ -1,17 +1,10 @@
 import { mappedRows, mapSheets, requireConfirmedMapping } from '@/lib/domain/corpus/mapping';
-import { itemAt } from '@/lib/domain/project-files/layout';
+import { itemWithin } from '@/lib/domain/project-files/layout';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import { readSheets } from '../../files/read';
 import { parseData } from '../reading/data-node';
 import type { Format } from '../reading/imported';
 import { eachFile, ImportError, type Importer } from '../reading/importer';
-import type { SourceFile } from '../reading/upload';
-
-/** A project's folder may lie anywhere in the upload. */
-function itemOf({ path }: SourceFile) {
-  const start = path.search(/(?<=^|\/)(prompts|corpora|plugins)\//);
-  return start < 0 ? undefined : itemAt(path.slice(start));
-}
 
 function readOwn({ file, upload, found }: Importer) {
   function claim(kind: 'prompt' | 'corpus', id: string) {
@@ -21,7 +14,7 @@ function readOwn({ file, upload, found }: Importer) {
       zh: `本次上传中另一个文件的 ID 也是“${id}”，或它不是有效的 ID。`,
     });
   }
-  const item = itemOf(file);
+  const item = itemWithin(file.path);
   if (item?.noun === 'corpus') {
     const mappings = mapSheets(readSheets(file.path, file.bytes), item);
     for (const mapping of mappings) requireConfirmedMapping(mapping, item);
@@ -35,7 +28,7 @@ function readOwn({ file, upload, found }: Importer) {
 /** Our own prompt files, and corpora in a project's folder. */
 export const reins: Format = {
   recognises: (file) =>
-    itemOf(file)?.noun === 'corpus' ||
+    itemWithin(file.path)?.noun === 'corpus' ||
     (/^ya?ml$/.test(file.extension) && parseData(file).get('id').isSet && parseData(file).get('messages').isSet),
   read: eachFile(readOwn),
 };

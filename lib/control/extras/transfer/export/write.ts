@@ -2,11 +2,13 @@ import { EXPORT_FORMATS } from '@/lib/adapters/files/write';
 import { type AddFile, writeZip } from '@/lib/adapters/transfer/zip';
 import { MANIFEST, withPaths } from '@/lib/domain/project-files/layout';
 import { fileNamesOf } from '@/lib/domain/project-files/names';
+import { writeRatioFile } from '@/lib/domain/project-files/ratio-file';
 import { EXPORT_FORMAT, type Manifest, type ManifestEntry } from '@/lib/domain/transfer/manifest';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
 import { readPlugin } from '@/lib/serving/plugins/port';
+import { readDefinitions } from '@/lib/serving/ratios/definitions';
 import { corpusHistory, type ExportSource, openSource, promptHistory } from './histories';
 import { exportRecords, exportSettings } from './records';
 
@@ -49,6 +51,13 @@ async function* addPlugins(add: AddFile, source: ExportSource, plugins: { id: st
   }
 }
 
+/** They have no history, and so need no entry in the manifest. */
+async function addRatios(add: AddFile, { db, project }: ExportSource) {
+  const definitions = await readDefinitions(db, project);
+  for (const ratio of withPaths(definitions.map((one) => ({ noun: 'ratio' as const, ...one }))))
+    await add(ratio.path, [writeRatioFile(ratio)]);
+}
+
 /** What was deleted keeps its revisions, which the records of releases may name. */
 async function addDeleted(add: AddFile, source: ExportSource) {
   const kinds = [
@@ -86,6 +95,7 @@ export const writeExport = task({
         addPlugins(add, source, withPlugins ? plugins : []),
       ];
       for (const part of parts) for await (const item of part) manifest.items.push(item);
+      await addRatios(add, source);
       await addDeleted(add, source);
       await exportSettings(add, source);
       await exportRecords(add, source);

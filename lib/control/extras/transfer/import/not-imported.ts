@@ -34,6 +34,11 @@ export const NO_HISTORY = {
   zh: '上传内容中没有它的历史，将从修订 1 开始。',
 };
 
+export const RATIO_OF_APP_PROMPT = {
+  en: "This ratio names an app's own prompt by its number, which may be another prompt in this project. Check which it watches.",
+  zh: '这个比率按编号指定了应用自己的提示词，而该编号在本项目中可能是另一条。请核对它统计的提示词。',
+};
+
 export const PLUGIN_NEEDS_ADMIN = {
   en: 'Only an admin who is signed in installs plugins. Add this one under Settings, Plugins.',
   zh: '只有登录的管理员才能安装插件，请在“设置 → 插件”中添加。',

@@ -12,6 +12,7 @@ import { knownProviders } from '@/lib/serving/models/connections';
 import { task } from '@/lib/serving/platform/background';
 import { storeRows } from './import-corpus';
 import { importExport } from './import-project';
+import { importRatios } from './import-ratios';
 import { type ImportStep, planImport } from './plan';
 import type { ImportRequest } from './views';
 
@@ -54,7 +55,8 @@ export const runImport = task({
       await db.corpusImport.updateMany({ where: { id: job, project, corpus: '' }, data });
     }
 
-    const own = await importExport(db, unpack(files), { ...author, preview }, report);
+    const ratios = await importRatios(db, unpack(files), { ...author, preview, existing });
+    const own = await importExport(db, ratios.rest, { ...author, preview }, report);
     const read = readUpload(own.rest, { model, providers: await knownProviders(db, project) }, format);
     const { steps, notes } = await planImport(db, project, read, existing);
     const due = preview ? [] : steps.filter(({ item }) => item.revisions);
@@ -69,9 +71,9 @@ export const runImport = task({
     }
     await report(100);
     return {
-      files: [...own.files, ...read.files],
-      items: [...own.items, ...steps.map(({ item }) => item)],
-      notes: [...own.notes, ...notes],
+      files: [...own.files, ...read.files, ...ratios.files],
+      items: [...own.items, ...steps.map(({ item }) => item), ...ratios.items],
+      notes: [...ratios.notes, ...own.notes, ...notes],
     };
   },
 });

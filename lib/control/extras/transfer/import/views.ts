@@ -29,7 +29,7 @@ export const ImportRequest = z.object({
 });
 
 export const ImportedItem = z.object({
-  kind: z.enum(['prompt', 'fragment', 'plugin', ...CorpusKind.options]),
+  kind: z.enum(['prompt', 'fragment', 'plugin', 'ratio', ...CorpusKind.options]),
   id: z.string(),
   file: z.string(),
   outcome: z.enum(['created', 'revised', 'unchanged', 'skipped']),
