@@ -16,6 +16,7 @@ const ALLOWED = {
     prompts.diff prompts.get prompts.list prompts.owners prompts.revision prompts.revisions prompts.tags
     prompts.version providers.list quality.bundle quality.check quality.fix ratios.attribution ratios.list ratios.series
     ratio-definitions.get ratio-definitions.list
+    behaviour.sandbox behaviour.canary behaviour.periods reports.changes
     ratios.triage releases.behind releases.checklist releases.comments releases.events releases.get releases.list
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
     sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn corpora.row-history

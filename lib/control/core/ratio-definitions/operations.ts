@@ -47,7 +47,10 @@ async function requireEveryEnvironment(tx: Transaction, { project, actor: { key 
       en: `A ratio watches every environment, and this key is only for ${key.environment}.`,
       zh: `比率对所有环境生效，而此密钥只属于 ${key.environment} 环境。`,
     },
-    fix: { en: 'Change it in the panel, or after `reins login`.', zh: '请在面板中修改，或先执行 `reins login`。' },
+    fix: {
+      en: 'Change it in the panel, or with `reins push --email <your email>`.',
+      zh: '请在面板中修改，或执行 `reins push --email <你的邮箱>`。',
+    },
   });
 }
 

@@ -41,8 +41,8 @@ export function filtersOf(chosen: Partial<Record<Dimension, string>>) {
 }
 
 /** Bundles that began in the same rollup would otherwise come in any order. */
-const EARLIER_RELEASE = Prisma.raw(`, (SELECT max(number) FROM "Release" r
-  WHERE r.project = "Rollup".project AND r.bundle = "Rollup".bundle AND r."startedAt" IS NOT NULL)`);
+const LATEST_RELEASE = `(SELECT max(number) FROM "Release" r
+  WHERE r.project = "Rollup".project AND r.bundle = "Rollup".bundle AND r."startedAt" IS NOT NULL)`;
 
 const within = ({ minutes, from, to }: RollupRange) =>
   Prisma.sql`(minutes = ${minutes} AND start >= ${new Date(from)} AND start < ${new Date(to)})`;
@@ -67,27 +67,25 @@ export async function readTallies<By extends Dimension = never>(
   if (stretches.length === 0) return [];
   const groups = ['project', ...by, ...(stepMinutes ? [`date_bin('${stepMinutes} minutes', start, 'epoch')`] : [])];
 
-  async function read(table: string, sums: Prisma.Sql[], only: Prisma.Sql, order: Prisma.Sql) {
-    const { text, values } = Prisma.sql`
-      SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end,
-        to_json(ARRAY[${Prisma.join(sums)}]) AS tally
-      FROM ${Prisma.raw(`"${table}"`)} WHERE project = ${selection.project} AND (${Prisma.join(stretches.map(within), ' OR ')})
-      ${filtersOf(selection)} ${only} GROUP BY ${Prisma.raw(groups.join(', '))} ${order}`;
-    const { rows } = await db.pool.query(text, values);
-    return rows.map(({ project: _, start, end, ...group }) => ({ ...group, start: +start, end: +end }));
-  }
-  const keyOf = (row: Group<By>) =>
-    JSON.stringify([by.map((name) => row[name]), stepMinutes && floorTo(row.start, stepMinutes)]);
-
-  // The counts first, so that none can exceed its total.
-  const counted = own.length
-    ? await read('OwnRollup', ownSums.own, Prisma.sql`AND page = ANY(${ownSums.pages})`, Prisma.empty)
-    : [];
-  const counts = new Map(counted.map((row) => [keyOf(row), [...emptyTally(), ...row.tally]]));
+  const summed = (table: string, sums: Prisma.Sql[], rank: string, only = Prisma.empty) => Prisma.sql`
+    SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end,
+      to_json(ARRAY[${Prisma.join(sums)}]) AS tally, ${Prisma.raw(`${table === 'OwnRollup'} AS "isOwn", ${rank} AS rank`)}
+    FROM ${Prisma.raw(`"${table}"`)} WHERE project = ${selection.project} AND (${Prisma.join(stretches.map(within), ' OR ')})
+    ${filtersOf(selection)} ${only} GROUP BY ${Prisma.raw(groups.join(', '))}`;
   const byRelease = !stepMinutes && by.some((dimension) => dimension === 'bundle');
-  const order = Prisma.sql`ORDER BY min(start) ${byRelease ? EARLIER_RELEASE : Prisma.empty}`;
-  const rows = await read('Rollup', [sumsOf(parts), ...ownSums.common], Prisma.empty, order);
-  return rows.map((row) => ({ ...row, tally: addTally(row.tally, counts.get(keyOf(row)) ?? []) }));
+  const tables = [summed('Rollup', [sumsOf(parts), ...ownSums.common], byRelease ? LATEST_RELEASE : '0')];
+  if (own.length) tables.push(summed('OwnRollup', ownSums.own, '0', Prisma.sql`AND page = ANY(${ownSums.pages})`));
+  // In one statement, so that counts and totals are of the same turns.
+  const { text, values } = Prisma.sql`${Prisma.join(tables, ' UNION ALL ')} ORDER BY start, rank`;
+  const { rows } = await db.pool.query(text, values);
+
+  const keyOf = (row: (typeof rows)[number]) =>
+    JSON.stringify([by.map((name) => row[name]), stepMinutes && floorTo(+row.start, stepMinutes)]);
+  const counts = new Map(rows.filter(({ isOwn }) => isOwn).map((row) => [keyOf(row), emptyTally().concat(row.tally)]));
+  return rows.flatMap((row) => {
+    const { project: _, rank: __, isOwn, start, end, tally, ...group } = row;
+    return isOwn ? [] : { ...group, start: +start, end: +end, tally: addTally(tally, counts.get(keyOf(row)) ?? []) };
+  });
 }
 
 /** The same groups, as figures, with the project's own ratios. */
