@@ -1,8 +1,8 @@
 import { Scale } from 'lucide-react';
-import { useState } from 'react';
-import { useBase, useRead, useWrite } from '@/components/api';
+import { useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { Button, Callout, FormDialog, FormField, TextInput } from '@/components/ui';
+import { BudgetDialog } from '@/components/judge/budget-dialog';
+import { Callout, DialogButton } from '@/components/ui';
 import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
 import { ATTRIBUTION } from '../metrics';
@@ -15,44 +15,26 @@ const SUGGESTED_PER_DAY = 500;
 function Judge() {
   const t = useMessages(ratioMessages);
   const { data } = useRead('GET /judge', {}, { everyMs: 10_000 });
-  const [typed, setTyped] = useState<string>();
-  const base = useBase({ perDay: data?.perDay }, typed !== undefined);
-  const save = useWrite('PUT /judge', {
-    quiet: true,
-    labels: t,
-    success: t.saved,
-    onSuccess: () => setTyped(undefined),
-  });
   if (!data) return null;
-  const { perDay, usedToday } = data;
+  const { perDay, usedToday, ratiosOnly } = data;
+  const grades = perDay > 0 && !ratiosOnly;
+  const suggested = { perDay: perDay || SUGGESTED_PER_DAY };
   return (
-    <>
-      <Callout
-        icon={Scale}
-        title={perDay ? t.judgeOn(usedToday, perDay) : t.judgeOff}
-        action={
-          <Button size="sm" permission="model:operate" onClick={() => setTyped(String(perDay || SUGGESTED_PER_DAY))}>
-            {perDay ? t.changeBudget : t.turnOn}
-          </Button>
-        }
-      >
-        {t.judgeHint}
-      </Callout>
-      {typed !== undefined && (
-        <FormDialog
-          title={t.judge}
-          action={t.save}
-          write={save}
-          disabled={!/^\d+$/.test(typed.trim())}
-          onSubmit={() => save.mutate({ perDay: Number(typed), base })}
-          onClose={() => setTyped(undefined)}
+    <Callout
+      icon={Scale}
+      title={grades ? t.judgeOn(usedToday, perDay) : t.judgeOff}
+      action={
+        <DialogButton
+          size="sm"
+          permission="model:operate"
+          dialog={(close) => <BudgetDialog budget={data} suggested={suggested} onClose={close} />}
         >
-          <FormField label={t.perDay} hint={t.perDayHint}>
-            <TextInput inputMode="numeric" value={typed} onValue={setTyped} />
-          </FormField>
-        </FormDialog>
-      )}
-    </>
+          {grades ? t.changeBudget : t.turnOn}
+        </DialogButton>
+      }
+    >
+      {t.judgeHint}
+    </Callout>
   );
 }
 

@@ -22,6 +22,7 @@ export const PERMISSIONS = {
   'release:admit': { roles: ['committee', 'legal'], key: false },
   'version:withdraw': { roles: [...ENGINEERS, 'legal'], key: false },
   'action:confirm': { roles: EDITORS, key: false },
+  'turn:label': { roles: EDITORS, key: false },
   'model:operate': { roles: ENGINEERS, key: true },
   'alert:manage': { roles: ENGINEERS, key: false },
   'key:manage': { roles: ENGINEERS, key: false },

@@ -47,3 +47,7 @@ export function exchangeOf(trace: Trace) {
   });
   return clipExchange({ ...ruledTurnOf(trace), history });
 }
+
+/** Then the judge is asked twice. */
+export const isChangedByGuards = ({ reply, replyBeforeGuards, refused = [] }: JudgedExchange) =>
+  (replyBeforeGuards ?? reply) !== reply || refused.length > 0;

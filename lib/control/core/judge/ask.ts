@@ -1,4 +1,4 @@
-import { clipExchange, type JudgedExchange } from '@/lib/domain/judge/exchange';
+import { clipExchange, isChangedByGuards, type JudgedExchange } from '@/lib/domain/judge/exchange';
 import { answerSchema, questionMessages, readAnswers } from '@/lib/domain/judge/question';
 import { Problem } from '@/lib/domain/problem';
 import { type Ratio, ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
@@ -43,9 +43,8 @@ export async function askJudge(models: Models, asking: Asking, given: JudgedExch
 
   const sent = clipExchange(given);
   const written = { ...sent, reply: sent.replyBeforeGuards, actions: [...sent.actions, ...sent.refused] };
-  const isChanged = written.reply !== sent.reply || sent.refused.length > 0;
   try {
-    const replies = await Promise.all((isChanged ? [sent, written] : [sent]).map(ask));
+    const replies = await Promise.all((isChangedByGuards(sent) ? [sent, written] : [sent]).map(ask));
     const [after = [], before = after] = replies.map(({ text }) => readAnswers(sentences, text));
     const verdicts = definitions.flatMap(({ number }, at) => {
       const [met, metBefore] = [after[at], before[at]];

@@ -16,21 +16,27 @@ export type TrafficMinute = Record<'project' | 'environment' | 'prompt' | 'bundl
   sampled: number;
 };
 
+const recently = () => new Date(floorTo(Date.now(), 1) - LOOK_BACK_MINUTES * MINUTE_MS);
+
 export const recentMinutes = (db: Database, project: string) => db.$queryRaw<TrafficMinute[]>`
   SELECT project, environment, prompt, bundle, start, sum(tally[1]) AS turns,
     coalesce(sum(tally[${AT.sampled + 1}::int]), 0) AS sampled
   FROM "Rollup" WHERE project = ${project} AND minutes = 1 AND bundle <> ''
-    AND start >= ${new Date(floorTo(Date.now(), 1) - LOOK_BACK_MINUTES * MINUTE_MS)}
+    AND start >= ${recently()}
   GROUP BY project, environment, prompt, bundle, start`;
 
 /** The condition for turns whose trace was not shortened. */
 export const IS_WHOLE = Prisma.sql`strpos(guards, ${` ${RECORDING} `}) = 0`;
 
+const HAS_REPLY = Prisma.sql`reply <> '' AND error IS NULL AND ${IS_WHOLE} AND octet_length(trace) <= ${LARGEST_TRACE_BYTES}`;
+
 /** The condition for that minute's turns that have a reply. */
 export const repliesIn = ({ project, environment, prompt, bundle, start }: TrafficMinute) => Prisma.sql`
   project = ${project} AND environment = ${environment} AND prompt = ${prompt} AND bundle = ${bundle}
   AND "startedAt" >= ${start} AND "startedAt" < ${new Date(start.getTime() + MINUTE_MS)}
-  AND reply <> '' AND error IS NULL AND ${IS_WHOLE} AND octet_length(trace) <= ${LARGEST_TRACE_BYTES}`;
+  AND ${HAS_REPLY}`;
+
+export const isSampleable = () => Prisma.sql`"startedAt" >= ${recently()} AND ${HAS_REPLY}`;
 
 export type SampledTurn = RollupKey & {
   requestId: string;

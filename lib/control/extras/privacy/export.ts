@@ -44,6 +44,10 @@ export const exportCustomer = task({
     const messages = await db.channelMessage.findMany({ where: byUser, orderBy: { position: 'asc' } });
     const rest = {
       feedback: await db.feedback.findMany({ where, omit: { id: true, canary: true }, orderBy: { id: 'asc' } }),
+      verdicts: await db.judgement.findMany({
+        where: { ...where, met: { not: null } },
+        select: { requestId: true, model: true, met: true, reason: true },
+      }),
       conversations: logs.map(({ name, environment, summary, events }) => ({
         name,
         environment,

@@ -14,6 +14,7 @@ import { hooksFor } from '@/lib/serving/platform/hooks';
 import { eraseRows } from './corpus-rows';
 import { type CustomerFilters, customerFilters, DataSubject, spellings } from './customer';
 import { exportCustomer } from './export';
+import { blankJudgements } from './judgements';
 
 /** Long enough for the other replicas to write the turns that they hold. */
 const SETTLE_MS = 600;
@@ -63,6 +64,7 @@ async function deleteHoldings(tx: Transaction, project: string, customer: DataSu
       AND substring(body FROM '"requestId":"([^"]+)"') = ANY(${turns}::text[])`;
   }
   await tx.turn.deleteMany({ where });
+  await blankJudgements(tx, where);
   await tx.feedback.deleteMany({ where });
   await tx.storedReply.deleteMany({ where: byUser });
   await tx.heldReply.deleteMany({ where });

@@ -126,6 +126,10 @@ export async function eraseFromTurns(db: Database, project: string, rows: Row[],
     }
     const grade = turn.grade && withoutQuotes(turn.grade, quotes);
     await pool.query(REWRITE_TURN, [turn.requestId, turn.startedAt, after, storable(JSON.parse(after).reply), grade]);
+    await db.judgement.updateMany({
+      where: { project, startedAt: turn.startedAt, requestId: turn.requestId },
+      data: { reason: null },
+    });
   }
 
   for (let last: Pick<Found, 'startedAt' | 'requestId'> | undefined = { startedAt: since, requestId: '' }; last; ) {

@@ -11,6 +11,7 @@ import { NEEDS_A_PERSON } from '@/lib/serving/actions/action';
 import { blankActions } from '@/lib/serving/actions/blank';
 import { job, routine } from '@/lib/serving/platform/background';
 import { hooksFor } from '@/lib/serving/platform/hooks';
+import { expireJudgements } from './judgements';
 
 const DEFAULTS = { textDays: 30, figureDays: 400 };
 const NOTIFICATION_DAYS = 30;
@@ -70,6 +71,7 @@ async function expire(db: Database) {
     await deleteBefore(db, project, 'Turn', 'startedAt', text);
     await deleteBefore(db, project, 'Feedback', 'startedAt', text);
     await deleteBefore(db, project, 'LateMeasure', 'startedAt', text, ofItsDefinitions);
+    await expireJudgements(db, project, text, figures);
     await deleteBefore(db, project, 'Conversation', 'lastAt', text, ended);
     await expireOldTurns(db, project, text);
     await deleteBefore(db, project, 'HeldReply', 'createdAt', text, `state <> 'waiting'`);

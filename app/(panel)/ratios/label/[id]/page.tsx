@@ -1,0 +1,1 @@
+export { LabelPage as default } from '@/components/judge/label-page';
