@@ -4,6 +4,8 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function parseJson(text: string): unknown {
+  // Most replies are prose, and a failed parse takes as long as twenty rules.
+  if (!/^\s*(?:[[{"]|[-\d][\d.eE+-]*\s*$|(?:true|false|null)\s*$)/.test(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {

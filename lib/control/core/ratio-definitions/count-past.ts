@@ -1,8 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import { type Database, Prisma, type Transaction } from '@/lib/adapters/database/client';
 import { isMet, type OwnMeasure } from '@/lib/domain/ratio/ratio';
 import { floorTo, SPANS } from '@/lib/domain/ratio/rollups';
 import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
-import { compileRules } from '@/lib/domain/ratio-definitions/rules';
+import { compileRules, type Rules } from '@/lib/domain/ratio-definitions/rules';
 import { LAST_MOMENT } from '@/lib/domain/time';
 import { routine, task } from '@/lib/serving/platform/background';
 import { definitionOf, readMeasuredDefinitions } from '@/lib/serving/ratios/definitions';
@@ -13,6 +14,9 @@ import { type PastTurn, readPastTurns, readReported, SLICE_TURNS, startOfSlice }
 /** A shutdown waits for this much work. */
 const STRETCH_MS = 3000;
 const LONGEST_SPAN = Math.max(...SPANS);
+
+const compiledRules = () =>
+  new LRUCache<string, Rules>({ max: 20, memoMethod: (definitions) => compileRules(JSON.parse(definitions)) });
 
 /** What a new definition starts with. */
 export async function pastToCount(tx: Transaction, project: string) {
@@ -79,7 +83,7 @@ async function countSlice(db: Database, project: string) {
   const ahead = waiting[definitions.length]?.countedFrom;
   const uncounted = Prisma.sql`project = ${project} AND "startedAt" < ${until} AND "startedAt" >= ${ahead ?? new Date(0)}`;
   const from = (await startOfSlice(db, uncounted)) ?? ahead ?? null;
-  const rules = compileRules(definitions);
+  const rules = db.caches.of(compiledRules).memo(JSON.stringify(definitions));
   const turns = from ? await readPastTurns(db, Prisma.sql`${uncounted} AND "startedAt" >= ${from}`, rules) : [];
   const where = { number: { in: definitions.map(({ number }) => number) }, countedFrom: until };
   const data = { countedFrom: from, counted: { increment: turns.length } };

@@ -61,6 +61,17 @@ function counted(test: Expression | undefined): Expression {
 const own = (values: unknown, name: string): unknown =>
   typeof values === 'object' && values && Object.hasOwn(values, name) ? Reflect.get(values, name) : undefined;
 
+/** CEL makes an Error for each missing value, and nobody reads its stack, which takes longer than all the rest. */
+function withoutStacks<Result>(work: () => Result): Result {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
 /** A name that is not in the scope is a field of the input, as in `query contains 'x'`. */
 export function compileCondition(source: string): Condition {
   const expression = parseCondition(source);
@@ -84,7 +95,7 @@ export function compileCondition(source: string): Condition {
       if (value !== undefined) bindings[name] = toCel(value);
     }
     used.steps = 0;
-    const result = run(bindings);
+    const result = withoutStacks(() => run(bindings));
     if (typeof result === 'boolean') return { holds: result };
     return { holds: false, error: isCelError(result) ? result.message : 'the result is neither true nor false' };
   }
