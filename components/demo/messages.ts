@@ -58,7 +58,7 @@ export const demoMessages = defineMessages({
   },
   noticeHint: {
     en: 'No built-in ratio has moved, but "What changed" has found a new line in the replies. Make it a ratio.',
-    zh: '内置的比率都没有变，但“变了什么”发现回复里多了一句话。把它设为比率。',
+    zh: '内置的比率都没有变，但“回复有何变化”发现回复里多了一句话。把它设为比率。',
   },
   slipHint: (next: string) => ({
     en: `You would turn this release down. Suppose that a busy team signs it all the same. Next: ${next}.`,
@@ -93,7 +93,7 @@ export const TOURS = {
 
 export const CHANGES_STAGES = {
   test: { en: "Test a colleague's release", zh: '测一测同事的发布' },
-  notice: { en: 'Read what changed', zh: '看看变了什么' },
+  notice: { en: 'Read what changed', zh: '看看有何变化' },
   sign: { en: 'Let it slip through', zh: '假装没看见，放它过去' },
   canary: { en: 'Watch the canary', zh: '看着灰度' },
 };

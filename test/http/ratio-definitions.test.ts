@@ -186,8 +186,8 @@ test.each([
   ['x', { when: "reply.matches('(?=a)')" }, 'RE2'],
   ['x', { words: [' '] }, 'more than spacing'],
   ['x', { event: 'a', in: 'question' }, 'only with "words"'],
-  ['emoji', { words: ['a'] }, 'a figure of this name'],
-  ['constructor', { words: ['a'] }, 'a figure of this name'],
+  ['emoji', { words: ['a'] }, 'itself uses this name'],
+  ['constructor', { words: ['a'] }, 'itself uses this name'],
   ['a.b', { words: ['a'] }, 'letters, digits'],
 ])('%s with %j is refused', async (id, settings, cause) => {
   expect(await define(id, settings)).toMatchObject({ status: 422, body: { cause: expect.stringContaining(cause) } });

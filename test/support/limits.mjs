@@ -78,6 +78,13 @@ const pattern = (source) =>
   prompt({ input_schema: { type: 'object', properties: { a: { type: 'string', pattern: source } } } });
 const aliases = (value, count) => yaml(`a: &a ${value}\nb: [${many(count, () => '*a')}]\n`);
 
+const ratio = (settings) => call('admin', 'PUT', '/ratio-definitions/large', settings);
+const events = (names) =>
+  call('caller', 'POST', '/v1/feedback', {
+    requestId: 'any',
+    events: Object.fromEntries(names.map((name) => [name, true])),
+  });
+
 async function rendering(content, input, { bot }) {
   await bot.ship({ id: 'loop', ...system(content) });
   return chat({ model: 'loop', reins: { input } });
@@ -100,6 +107,20 @@ export const PAST = {
   'Runtime: The id of a user, conversation, channel, device or scenario, or an idempotency key': (most) =>
     chat({ user: x(most + 1) }),
   "Runtime: `wait` of the SDK's release feed": (most) => call('caller', 'GET', `/v1/serving?wait=${most + 1}`),
+  async 'Ratios: Ratios in a project'(most, { reins }) {
+    await reins.sql(
+      `INSERT INTO "RatioDefinition" (number, project, id, settings, "outOf", "firstTurnAt")
+      SELECT -n, 'default', 'r' || n, '{"score": "a", "worse": "neither"}', 'measured', now() FROM generate_series(1, $1::int) n`,
+      [most],
+    );
+    return (install) =>
+      ratio({ words: ['a'] })(install).finally(() => reins.sql('DELETE FROM "RatioDefinition" WHERE number < 0'));
+  },
+  'Ratios: Words in a ratio': (most) => ratio({ words: many(most + 1, String) }),
+  'Ratios: One word or phrase': (most) => ratio({ words: [x(most + 1)] }),
+  "Ratios: A judge's sentence": (most) => ratio({ judge: x(most + 1) }),
+  'Ratios: Events, or scores, in one piece of feedback': (most) => events(many(most + 1, String)),
+  'Ratios: The name of an event or a score': (most) => events([x(most + 1)]),
   'Control API: JSON body, such as one save from the grid': (mb) => grid(x(mb * MB + 1)),
   'Control API: JSON values in a body': (most) => push(Array(most - 1).fill(0)),
   'Control API: JSON values in a body of corpus rows': () => grid(`{"add":${objects(11_000_000)}}`),

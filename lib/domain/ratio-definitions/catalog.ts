@@ -2,6 +2,7 @@ import { RATIOS, type RatioDescription } from '../ratio/descriptions';
 import { keyOfNumber, type MeasureKey, RatioName } from '../ratio/ratio';
 import { shorten, type Wording } from '../wording';
 import type { DefinitionKind, RatioDefinition, RatioSettings, Worse } from './definition';
+import { describeRule } from './plain-rule';
 
 /** A ratio as charts, alerts, triage, the sandbox and the canary know it, whoever defined it. */
 export type KnownRatio = RatioDescription & {
@@ -35,6 +36,8 @@ function meaningOf({ words, in: place, when, judge, event, score }: RatioSetting
     const [en, zh] = place === 'question' ? ['Questions', '提问'] : ['Replies', '回复'];
     return { en: `${en} that mention ${some(words, ', ')}`, zh: `提到“${some(words, '、')}”的${zh}` };
   }
+  const plain = when && describeRule(when);
+  if (plain) return { en: some([plain.en]), zh: some([plain.zh]) };
   if (when) return { en: `Replies where ${some([when])}`, zh: `满足 ${some([when])} 的回复` };
   if (judge) return { en: `In a model's judgement: ${some([judge])}`, zh: `由模型判断：${some([judge])}` };
   if (event) return { en: `Turns for which your app reported "${event}"`, zh: `应用上报了“${event}”的轮次` };

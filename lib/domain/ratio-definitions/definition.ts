@@ -21,7 +21,7 @@ export const RatioId = z
   )
   .refine(
     (id) => !isTakenId(id),
-    worded({ en: 'Reins has a figure of this name. Choose another.', zh: 'Reins 已有同名的指标，请换一个。' }),
+    worded({ en: 'Reins itself uses this name. Choose another.', zh: '这个名称已被 Reins 占用，请换一个。' }),
   );
 
 const READABLE = ['reply', 'question', 'json', 'actions', 'input', 'facts'];
