@@ -18,17 +18,18 @@ export const Signals = z.object({
 });
 export type Signals = z.infer<typeof Signals>;
 
-export const SignalName = z
-  .string()
-  .refine(
-    (name) => /^[^\p{Cc}\p{Cs}]{1,64}$/u.test(name),
-    worded({ en: 'A name has 1 to 64 characters, on one line.', zh: '名称须为 1 到 64 个字符，且不能换行。' }),
-  );
+const isName = (name: string) => /^[^\p{Cc}\p{Cs}]{1,64}$/u.test(name);
+const NAME_RULE = worded({
+  en: 'A name has 1 to 64 characters, on one line.',
+  zh: '名称须为 1 到 64 个字符，且不能换行。',
+});
+export const SignalName = z.string().refine(isName, NAME_RULE);
 
 const MOST_NAMED = 100;
 const named = <Value extends z.ZodType>(value: Value) =>
   z
-    .record(SignalName, value)
+    .record(z.string(), value)
+    .refine((values) => Object.keys(values).every(isName), NAME_RULE)
     .refine(
       (values) => Object.keys(values).length <= MOST_NAMED,
       worded({ en: `Send at most ${MOST_NAMED} names.`, zh: `最多发送 ${MOST_NAMED} 个名称。` }),

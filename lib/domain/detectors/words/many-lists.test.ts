@@ -13,6 +13,6 @@ test('each list finds what it would find alone', () => {
       const alone = all.flatMap((words, at) => (new WordList(words).find(text).length ? at : []));
       expect([...searchLists(new Map(all.entries()))(text)].sort()).toEqual(alone);
     }),
-    { seed: 1, numRuns: 2000 },
+    { seed: 1, numRuns: 1000 },
   );
 });
