@@ -1,5 +1,5 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { LONG_WINDOWS } from '@/lib/domain/release/watch';
+import { LONG_WINDOWS } from '@/lib/domain/release/metrics';
 import { HOUR_MS, MINUTE_MS } from '@/lib/domain/time';
 import { IS_JUDGEABLE, SERVED_COLUMNS, type ServedTurn } from './turns';
 
