@@ -39,6 +39,17 @@ describe.skipIf(!CHROMIUM)('alerts and privacy in the panel', () => {
     await page.waitForURL(/tab=triage/);
   });
 
+  test('an own ratio has a rule to tune, and is in the weekly report', async () => {
+    await ok(reins.admin.put('/ratio-definitions/sure', { name: 'Says <b>sure</b>', words: ['sure'] }));
+    await page.goto('/settings/alerts');
+    await page.getByLabel('Threshold: Says <b>sure</b>').fill('8');
+    await page.keyboard.press('Enter');
+    await soon(async () => (await ok(reins.admin.get('/alerts/rules'))).items.at(-1).threshold).toBe(0.08);
+    await page.goto('/alerts?tab=report');
+    await page.getByRole('row', { name: /Says <b>sure<\/b>.*100%/ }).waitFor();
+    await page.getByText('No change was found').waitFor();
+  });
+
   test("a customer's data is found, exported and erased", async () => {
     await page.goto('/settings/privacy');
     await page.getByLabel('Id', { exact: true }).fill('alice');

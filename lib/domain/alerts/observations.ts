@@ -21,6 +21,8 @@ export type PromptObservations = {
   steps?: Steps;
   /** For each event ratio, the time after a turn by which nearly all its reports have come. */
   delays?: Map<string, number>;
+  /** From this moment on, some turns are in the own ratios' totals, and not yet in their counts. */
+  uncountedFrom?: number;
   prompt?: Pick<Prompt, 'ratios' | 'style'>;
   /** For each rule that is firing, what was usual when it began. */
   firing: Map<string, number | null>;

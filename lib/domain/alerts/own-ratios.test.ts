@@ -42,6 +42,7 @@ test.each([
   ['above the range, with no past', WORDS, [[1, 8, 40]], range({ max: 0.05 }), true],
   ['a rise, where a fall is worse', { ...WORDS, worse: 'down' }, [[700, 6, 300], [1, 50, 100]], {}, false],
   ['a fall, where a fall is worse', { ...WORDS, worse: 'down' }, [[700, 150, 300], [1, 2, 40]], {}, true],
+  ['a fall among turns that are still being counted', { ...WORDS, worse: 'down' }, [[700, 150, 300], [1, 2, 40]], { uncountedFrom: NOW - 1000 }, false],
   ['a move, where neither way is worse', { ...WORDS, worse: 'neither' }, [[700, 6, 300], [1, 50, 100]], {}, false],
   ['a few judged turns', { judge: 'It is rude.' }, [[900, 1, 60], [200, 3, 6], [90, 4, 6]], {}, true],
   ['a falling score', { score: 'helpful', worse: 'down' }, [[700, 270.5, 300], [1, 20.25, 40]], {}, true],

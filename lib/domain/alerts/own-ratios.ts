@@ -74,7 +74,8 @@ function stepsOf({ id, kind }: KnownRatio, { steps = [] }: PromptObservations, u
 /** The latest turns, back to each step in turn, with what was usual before them. Shortest first. */
 function windowsOf(ratio: KnownRatio, watched: PromptObservations, side: Side, now: number): Window[] {
   const unsettled = unsettledMs(ratio, watched, side);
-  const steps = stepsOf(ratio, watched, unsettled ? now - unsettled : Infinity).reverse();
+  const counted = (side.falling && watched.uncountedFrom) || Infinity;
+  const steps = stepsOf(ratio, watched, Math.min(counted, unsettled ? now - unsettled : Infinity)).reverse();
   const ageOf = ({ end }: { end: number }) => now - unsettled - end;
   const isSparse = ratio.kind !== 'words' && ratio.kind !== 'when';
   if (!steps[0] || ageOf(steps[0]) > (isSparse ? 6 * HOUR_MS : 30 * MINUTE_MS)) return [];

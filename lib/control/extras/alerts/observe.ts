@@ -69,6 +69,17 @@ async function readDelays(db: Database, own: RatioDefinition[], now: number) {
   return new Map(rows.map(({ number, seconds }) => [events.get(number) ?? '', 1500 * seconds]));
 }
 
+async function observeOwn(db: Database, project: string, own: RatioDefinition[], now: number) {
+  const firstUncounted = async () =>
+    +(
+      (await db.unmeasuredTurn.aggregate({ where: { project }, _min: { startedAt: true } }))._min.startedAt ?? Infinity
+    );
+  // On both sides, since such a turn may be stored, or counted, while the steps are read.
+  const before = await firstUncounted();
+  const steps = await readSteps(db, project, own, now);
+  return { steps, uncountedFrom: Math.min(before, await firstUncounted()), delays: await readDelays(db, own, now) };
+}
+
 /** The figures of each prompt that has had turns lately, in each environment. */
 export async function observe(db: Database, project: string, now: number) {
   const read = async (period: { from: number; to: number }, step?: number) =>
@@ -91,8 +102,7 @@ export async function observe(db: Database, project: string, now: number) {
   const series = groupByDeployment(await read(lastMinutes(2 * SLOW_MINUTES, now), 1));
   const served = byDeployment((await readServing(db)).filter((serving) => serving.project === project));
   const own = await readDefinitions(db, project);
-  const steps = own.length ? await readSteps(db, project, own, now) : undefined;
-  const delays = await readDelays(db, own, now);
+  const { steps, ...lateness } = own.length ? await observeOwn(db, project, own, now) : { steps: undefined };
 
   const observed: (DeploymentName &
     Omit<PromptObservations, 'prompt' | 'firing'> & { expected?: PromptObservations['prompt'] })[] = [];
@@ -110,7 +120,7 @@ export async function observe(db: Database, project: string, now: number) {
       day: days.get(key),
       minutes: series.get(key) ?? [],
       steps: steps?.get(key),
-      delays,
+      ...lateness,
       expected: live && (await expectedOf(db, project, live.bundle)),
     });
   }
