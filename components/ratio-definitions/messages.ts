@@ -75,6 +75,10 @@ export const editorMessages = defineMessages({
   },
   wordsPlaceholder: { en: 'Add words or phrases', zh: '输入词语或短句' },
   wordsMissing: { en: 'Add at least one word.', zh: '请至少填写一个词语。' },
+  tooManyWords: (most: number) => ({
+    en: `A ratio has at most ${figure(most)} words.`,
+    zh: `一个比率最多 ${figure(most)} 个词语。`,
+  }),
   removeWord: (word: string) => ({ en: `Remove ${word}`, zh: `移除 ${word}` }),
   clearWords: (count: number) => ({ en: `Clear all ${figure(count)}`, zh: `清空这 ${figure(count)} 个` }),
   join: { en: 'How many must hold', zh: '条件之间的关系' },

@@ -116,8 +116,8 @@ export function RatioEditor({ saved, onSaved, onCancel }: Props) {
             {tried && !worse && <p className="text-danger text-xs">{t.worseMissing}</p>}
             {draft.kind === 'judge' && worse !== 'neither' && <p className="text-faint text-xs">{t.judgedHint}</p>}
           </Card>
-          <div className="sticky bottom-0 -my-3 flex flex-wrap items-center gap-2 bg-surface py-3">
-            <ProblemNote error={save.error} className="w-full" />
+          <ProblemNote error={save.error} />
+          <div className="flex flex-wrap items-center gap-2">
             {save.error?.problem.code === 'removed' ? (
               <Button variant="primary" onClick={() => submit({ id: saved?.id })}>
                 {t.addAgain}

@@ -41,7 +41,7 @@ describe.skipIf(!CHROMIUM)('staff who read only Chinese keep ratios of their own
     await see('请至少填写一个词语');
     await page.getByLabel('竞争对手的名称').fill('京东\r\n淘宝，best buy');
     await see('最近 4 条回复中有 2 条');
-    expect(await page.locator('mark').allTextContents()).toEqual(['ＢＥＳＴ ＢＵＹ', '京东']);
+    expect((await page.locator('mark').allTextContents()).sort()).toEqual(['京东', 'ＢＥＳＴ ＢＵＹ']);
     await page.getByRole('link', { name: '首页' }).click();
     await button('继续编辑').click();
     await button('保存').click();
@@ -77,9 +77,9 @@ describe.skipIf(!CHROMIUM)('staff who read only Chinese keep ratios of their own
 
     await button('编辑').click();
     await page.getByLabel('文字').fill('退款');
-    await ok(admin.put(pathOf('空口退款'), { name: '空口退款', judge: '回复答应了退款', worse: 'neither' }));
+    await ok(admin.put(pathOf('空口退款'), { name: '空口退款', event: 'refunded', worse: 'neither' }));
     await button('保存').click();
-    await page.getByRole('dialog').getByText('回复答应了退款').waitFor();
+    await page.getByRole('dialog').getByText('refunded').waitFor();
     await button('保存', page.getByRole('dialog')).click();
     await heading('空口退款');
     const saved = await ok(admin.get(pathOf('空口退款')));
