@@ -46,13 +46,28 @@ export default async function changes(parameters) {
     const alike = (set, count) =>
       byTest(count, (test) => rate(runs, false, (random) => anyFinding(test(set.pairs(random, count)))));
     console.table(Object.fromEntries(sets.map((set) => [set.name, { ...alike(set, 100), ...alike(set, 450) }])));
-    const dialogues = [...new Set(pools.CrossWOZ.map(({ customer }) => customer))];
-    const canary = (random) => {
-      const chosen = new Set(draw(random, dialogues, 5));
-      const sides = [false, true].map((side) => pools.CrossWOZ.filter(({ customer }) => chosen.has(customer) === side));
-      return anyFinding(findChangesBetween(...sides));
+    const dialogues = (name, liveCount, candidateCount) => (random) => {
+      const drawn = draw(random, new Set(pools[name].map(({ customer }) => customer)), liveCount + candidateCount);
+      const sides = [drawn.slice(0, liveCount), drawn.slice(liveCount)].map((some) => new Set(some));
+      return anyFinding(
+        findChangesBetween(...sides.map((some) => pools[name].filter(({ customer }) => some.has(customer)))),
+      );
     };
-    console.log(`CrossWOZ, 5 whole dialogues against the other ${dialogues.length - 5}: ${rate(runs, false, canary)}`);
+    const arms = [
+      ['CrossWOZ', 50, 50],
+      ['CrossWOZ', 235, 5],
+      ['Taskmaster', 200, 200],
+      ['Taskmaster', 380, 20],
+    ];
+    console.log('The same for customers, each with a whole dialogue');
+    console.table(
+      Object.fromEntries(
+        arms.map((arm) => [
+          `${arm[0]}, ${arm[1]} against ${arm[2]}`,
+          { unpaired: rate(runs, false, dialogues(...arm)) },
+        ]),
+      ),
+    );
   }
 
   function power(runs) {
@@ -107,7 +122,6 @@ export default async function changes(parameters) {
       [1000, 0],
       [1000, 1000],
       [6000, 0],
-      [6000, 1000],
     ];
     const label = (name, count, characters) =>
       `${name}, ${count} pairs${characters ? `, joined to ${characters} characters` : ''}`;

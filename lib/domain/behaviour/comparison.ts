@@ -5,8 +5,12 @@ import { FEWEST_REPLIES } from './repeats';
 export type Statistic = {
   units: number[];
   values: number[];
-  /** Of the sum, when the deal is random. */
+  /** When the deal is random, the sum's mean is `base + rate * weight`. */
+  base: number;
+  rate: number;
   variance: number;
+  /** The variance of a count of independent replies that tells as much. */
+  information: number;
   /** On the scale of χ², and negative where the candidate has less. `weight` is that of all the candidate's units. */
   score(sum: number, weight: number): number;
 };
@@ -28,7 +32,7 @@ export type Comparison = {
   ofMean(values: number[]): Statistic;
 };
 
-const NO_EVIDENCE: Statistic = { units: [], values: [], variance: 0, score: () => 0 };
+const NO_EVIDENCE: Statistic = { units: [], values: [], base: 0, rate: 0, variance: 0, information: 0, score: () => 0 };
 
 const term = (seen: number, expected: number) => (seen > 1e-9 ? 2 * seen * Math.log(seen / expected) : 0);
 
@@ -42,7 +46,7 @@ const squaresOf = (values: number[]) => values.reduce((sum, value) => sum + valu
 function normal(values: number[], mean: number, variance: number): Statistic {
   if (!(variance > 1e-12)) return NO_EVIDENCE;
   const score = (sum: number) => ((sum - mean) * Math.abs(sum - mean)) / variance;
-  return { units: [...values.keys()], values, variance, score };
+  return { units: [...values.keys()], values, base: mean, rate: 0, variance, information: 0, score };
 }
 
 /** Adds up by unit, and lists the units whose sum is not 0. */
@@ -90,7 +94,8 @@ export function comparePairs(live: Sample[], candidate: Sample[]): Comparison {
         if (gained < odds * lost && lost < odds * gained) return 0;
         return Math.sign(gained - lost) * splitScore(gained, lost, 0.5);
       }
-      return { units, values, variance: units.length / 4, score };
+      const variance = units.length / 4;
+      return { units, values, base: units.length / 2 - lostAtFirst, rate: 0, variance, information: variance, score };
     },
     ofMean(values) {
       const differences = live.map((_, pair) => (values[pairs + pair] as number) - (values[pair] as number) || 0);
@@ -146,7 +151,8 @@ export function compareCustomers(live: Sample[], candidate: Sample[]): Compariso
         const g = splitScore(sum, inOther, weight / total) + splitScore(without, otherWithout, weight / total);
         return (Math.sign(up - down) * g) / designEffect;
       }
-      return { units, values, variance: (balance * total * rate * (1 - rate)) / designEffect, score };
+      const variance = balance * spread;
+      return { units, values, base: 0, rate, variance, information: variance / designEffect ** 2, score };
     },
     ofMean(values) {
       const known = values.filter((value) => !Number.isNaN(value));

@@ -41,7 +41,7 @@ function describeShare({ live, candidate, liveTotal, candidateTotal }: Counts, d
   }
   const fell = candidate * liveTotal < live * candidateTotal;
   return {
-    en: `${fell ? 'Only ' : ''}${now} of ${total} replies${even ? '' : ` (${is})`} now ${does.en}; ${live ? earlier.en : 'none did'}.`,
+    en: `${fell ? 'Only ' : ''}${now} of ${total} replies${even ? '' : ` (${is})`} now ${candidate === 1 ? does.en.replace(' ', 's ') : does.en}; ${live ? earlier.en : 'none did'}.`,
     zh: `现在 ${total} 条回复中${fell ? '只' : ''}有 ${now} 条${even ? '' : `（${is}）`}${does.zh}，${live ? earlier.zh : '之前一条也没有'}。`,
   };
 }

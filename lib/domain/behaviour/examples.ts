@@ -25,9 +25,11 @@ export function exampleOf({ liveTotal }: Comparison, replies: (number | undefine
   return example;
 }
 
+type Differs = (other: number, reply: number) => boolean;
+
 export type ExamplePicker = ReturnType<typeof examplePicker>;
 
-/** Takes replies that show a change, best first. Each gets a reply of the other side to its question, if one differs. */
+/** Takes replies that show a change, best first. Beside each goes one that differs, if the other side had its question. */
 export function examplePicker(comparison: Comparison) {
   const { samples, liveTotal, partnerOf } = comparison;
   let questions: ReturnType<typeof groupByQuestion> | undefined;
@@ -37,7 +39,7 @@ export function examplePicker(comparison: Comparison) {
     const same = questions.replies.get(questions.keys[reply] as string) ?? [];
     return same.filter((other) => other < liveTotal !== reply < liveTotal);
   }
-  return (showing: number[], differs: (other: number, reply: number) => boolean): Example[] => {
+  return (showing: number[], differs: Differs): Example[] => {
     const matches = showing
       .slice(0, partnerOf ? undefined : 200)
       .map((reply) => ({ reply, other: othersOf(reply).find((other) => differs(other, reply)) }));

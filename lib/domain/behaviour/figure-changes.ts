@@ -66,7 +66,8 @@ export function changedFigures(comparison: Comparison, texts: string[]): FigureC
     const known = alike.find(
       ({ sightings: [first] }, at) => at >= MOST_FIGURES || differencesOf([first.from], [to]).length,
     );
-    const subject = [from.subject, to.subject].filter(Boolean).sort((a, b) => a.length - b.length)[0] ?? '';
+    const [short = '', long = ''] = [from.subject, to.subject].sort((a, b) => a.length - b.length);
+    const subject = short.length > 2 ? short : long;
     if (!known) alike.push({ from: textOf(live, from), to: textOf(candidate, to), subject, sightings: [sighting] });
     else if (known.sightings.at(-1)?.live !== live || known.sightings.at(-1)?.candidate !== candidate)
       known.sightings.push(sighting);

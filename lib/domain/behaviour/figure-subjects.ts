@@ -2,13 +2,13 @@ import { type Figure, figuresIn, isSameValue } from './figures';
 import { tokensOf, weightOf } from './tokens';
 
 /** A figure, with the words that say what it is a figure of. */
-export type Statement = Figure & { subject: string; terms: string[] };
+export type Statement = Figure & { subject: string; terms: string[]; key: string };
 
 /** What joins a subject to its figure, and may be put in many ways. */
 const LINKS_EN =
   'a|an|the|our|your|my|its|it|this|that|we|i|you|is|are|was|were|be|s|ll|will|would|has|have|of|at|in|on|to|for|from|by|and|or|but|so|now|just|only|about|around|approximately|currently|usually|still|within|costs?|takes?|comes?|please|there';
 const LINKS_ZH =
-  '大约|大概|目前|现在|一般|通常|需要|只需|只要|左右|我们|本店|它|他|她|您|你|的|是|为|约|在|于|有|需|要|了|和|或|至|到|请|仅';
+  '公元|大约|大概|目前|现在|一般|通常|需要|只需|只要|左右|我们|本店|它|他|她|您|你|的|是|为|约|在|于|有|需|要|了|和|或|至|到|请|仅';
 const LINK = `\\b(?:${LINKS_EN})\\b|${LINKS_ZH}`;
 const ANY_LINK = new RegExp(LINK, 'gi');
 const MARKS = String.raw`[\s:：*_#>•'’"=|~～、()（）[\]-]`;
@@ -36,24 +36,27 @@ export function statementsIn(text: string): Statement[] {
     const clauses = text.slice(from, figure.start).split(CLAUSE_END);
     const isCut = clauses.length === 1 && from > (previous?.end ?? 0);
     let subject = strip((clauses.at(-1) ?? '').replace(isCut ? /^\w+/ : /^\s*\d+[.)、]/, ''));
-    if (!subject && previous && clauses.length === 1) subject = previous.subject;
+    const isListed = previous?.kind === figure.kind && /^[,，]\s*$/.test(text.slice(from, figure.start));
+    if (!subject && previous && (clauses.length === 1 || isListed)) subject = previous.subject;
     else if (weigh(termsOf(subject)) < 2) {
       // As in "$5 delivery fee" and 满 99 元包邮.
       const following = text.slice(figure.end, Math.min(figures[at + 1]?.start ?? text.length, figure.end + REACH));
       const after = strip(following.split(CLAUSE_END)[0] ?? '');
       subject = subject && after ? `${subject}…${after}` : subject || after;
     }
-    statements.push({ ...figure, subject, terms: termsOf(subject) });
+    const terms = termsOf(subject);
+    statements.push({ ...figure, subject, terms, key: `${figure.kind} ${terms}` });
   }
   return statements;
 }
 
-export const hasSameSubject = (a: Statement, b: Statement) => a.kind === b.kind && `${a.terms}` === `${b.terms}`;
+export const hasSameSubject = (a: Statement, b: Statement) => a.key === b.key;
 
 /** One subject says all that the other does: "delivery" and "standard delivery fee", but not two sizes of latte. */
 function hasNearSubject(a: Statement, b: Statement): boolean {
-  const [short, long] = a.terms.length < b.terms.length ? [a.terms, b.terms] : [b.terms, a.terms];
-  return a.kind === b.kind && !!a.kind && weigh(short) >= 2 && short.every((term) => long.includes(term));
+  if (a.kind !== b.kind || !a.kind) return false;
+  if (a.terms.length > b.terms.length) return hasNearSubject(b, a);
+  return a.terms.every((term) => b.terms.includes(term)) && weigh(a.terms) >= 2;
 }
 
 /** The figures of one subject that two replies to one question give differently. */

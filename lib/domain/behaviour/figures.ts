@@ -28,9 +28,9 @@ const SPELT = `[一二两三四五六七八九十][零一二两三四五六七�
 
 const optional = (digits?: string) => (digits ? Number(digits) : undefined);
 
-function date({ year, month, day }: Groups) {
+function date({ before, year, month, day }: Groups) {
   const named = MONTHS.indexOf(month?.slice(0, 3).toLowerCase() ?? '') + 1;
-  return { kind: 'date', value: [optional(year), named || optional(month), optional(day)] };
+  return { kind: 'date', value: [optional(before ? `-${year}` : year), named || optional(month), optional(day)] };
 }
 
 function time({ hour, minute, half, part }: Groups) {
@@ -64,7 +64,7 @@ const READERS: Reader[] = [
   },
   { pattern: String.raw`(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)`, read: date },
   { pattern: String.raw`(?:(?<year>\d{3,4}) ?年 ?)?(?<month>\d\d?) ?月(?: ?(?<day>\d\d?) ?[日号])?`, read: date },
-  { pattern: String.raw`(?<year>1\d{3}|20\d\d) ?年`, read: date },
+  { pattern: String.raw`(?:公元(?<before>前)? ?|(?=1\d{3}|20\d\d))(?<year>\d{1,4}) ?年(?! ?\d\d? ?月)`, read: date },
   { pattern: String.raw`\b(?<month>${MONTH}) (?<day>\d\d?)(?:st|nd|rd|th)?\b(?:,? (?<year>\d{4}))?`, read: date },
   { pattern: String.raw`(?<day>\d\d?)(?:st|nd|rd|th)? (?<month>${MONTH})(?![a-z])(?:,? (?<year>\d{4}))?`, read: date },
   { pattern: String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d))? ?(?<part>[ap]m\b|[ap]\.m\.)`, read: time },

@@ -1,16 +1,16 @@
-import { type Chance, chanceIn, SCORES } from './chance';
+import { chanceIn } from './chance';
 import { type Comparison, compareCustomers, comparePairs } from './comparison';
 import { countReplies, type ExamplePicker, examplePicker } from './examples';
 import { changedFigures, figureFinding } from './figure-changes';
-import type { Edits, Finding, FormatName, ReplyPair, Sample } from './finding';
-import { FORMAT_PATTERNS } from './formats';
+import type { Edits, Finding, ReplyPair, Sample } from './finding';
+import { formatsIn, scoreInRest } from './format-changes';
 import { changeOfLength, lengthFinding, meansOf } from './length';
 import { repliesWith } from './phrase';
 import { type ChangedPhrase, choosePhrases } from './phrases';
 import { isJoinedOn, patternOf, spellingsOf } from './quote';
-import { type Reading, readReplies } from './read';
+import { readReplies } from './read';
 import { findRepeats } from './repeats';
-import { findSeeds, ODDS, rivalsOf } from './seeds';
+import { findSeeds, rivalsOf } from './seeds';
 import { type TokenTable, tabulate, tokensIn } from './token-table';
 import { markFigures, quotedPart, withoutPhrases } from './told';
 import { placeOf } from './worth-telling';
@@ -22,6 +22,8 @@ const RISK = 0.03;
 
 /** What each pair adds to a score when all pairs go one way. It puts the kinds of finding on one scale. */
 const SCORE_OF_A_PAIR = 2 * Math.LN2;
+
+const GREAT_RATIO = 1.4;
 
 type Ranked = { finding: Finding; strength: number };
 
@@ -42,32 +44,24 @@ function phraseFinding(table: TokenTable, comparison: Comparison, pick: ExampleP
   return { finding, strength };
 }
 
-function formatsIn(comparison: Comparison, readings: Reading[]) {
-  return Object.entries(FORMAT_PATTERNS).map(([format, source]) => {
-    const pattern = new RegExp(source, 'u');
-    const replies = [...readings.keys()].filter((reply) => pattern.test(readings[reply]?.written ?? ''));
-    return { format: format as FormatName, pattern, replies, statistic: comparison.ofShare(replies, ODDS.line) };
-  });
-}
-
-/** Whether a format still differs in what the replies hold besides the phrases found. */
-function differsInRest(comparison: Comparison, chance: Chance, rests: (string | undefined)[], pattern: RegExp) {
-  const values = rests.map((rest) => (rest === undefined ? Number.NaN : Number(pattern.test(rest))));
-  const score = chance.scoreOf(comparison.ofMean(values));
-  return Math.abs(score) * SCORE_OF_A_PAIR >= SCORES.lowest ? Math.sign(score) : 0;
-}
-
 function findChanges(comparison: Comparison, edits?: Edits): Finding[] {
   if (!comparison.liveTotal || !comparison.candidateTotal) return [];
   const replies = comparison.samples.map(({ reply }) => reply);
   const readings = readReplies(replies);
   const table = tabulate(readings.map(({ plain }) => plain));
   const [chance, pick] = [chanceIn(comparison), examplePicker(comparison)];
-  const [repeats, formats] = [findRepeats(table), formatsIn(comparison, readings)];
-  const beatsChance = chance.testOf(function* () {
+  const [repeats, formats] = [
+    findRepeats(table),
+    formatsIn(
+      comparison,
+      readings.map(({ written }) => written),
+    ),
+  ];
+  function* rivals() {
     yield* formats.map(({ statistic }) => statistic);
     yield* rivalsOf(table, comparison, repeats);
-  }, RISK);
+  }
+  const beatsChance = chance.testOf(rivals(), RISK);
 
   // Each kind leaves out what an earlier one accounts for: figures, then phrases, then formats and length.
   const figures = changedFigures(comparison, table.texts);
@@ -77,35 +71,39 @@ function findChanges(comparison: Comparison, edits?: Edits): Finding[] {
     chance,
     replies.map((reply) => reply.trim().length),
   );
-  const tokens = meansOf(
-    comparison,
-    replies.map((_, reply) => tokensIn(table, reply) + 1),
-  );
-  const growth = length ? tokens.candidate / tokens.live : 1;
+  const sizes =
+    length &&
+    meansOf(
+      comparison,
+      replies.map((_, reply) => tokensIn(table, reply) + 1),
+    );
   const seeds = findSeeds(table, comparison, repeats, chance);
-  const phrases = choosePhrases({ table, comparison, chance, beatsChance, told, growth }, seeds, MOST_FINDINGS);
+  const phrases = choosePhrases({ table, comparison, chance, beatsChance, told, sizes }, seeds, MOST_FINDINGS);
   const ranked = phrases.map((found) => phraseFinding(table, comparison, pick, found));
 
   const rest = withoutPhrases(
     table,
+    comparison,
     readings,
     phrases.map(({ phrase }) => phrase),
   );
-  for (const { format, pattern, replies, statistic } of formats) {
-    const score = chance.scoreOf(statistic);
+  for (const found of formats) {
+    const score = scoreInRest(comparison, chance, found, rest);
     if (!beatsChance(Math.abs(score))) continue;
-    const texts = format === 'empty' ? rest.texts : rest.texts.map((text) => text || undefined);
-    if (differsInRest(comparison, chance, texts, pattern) !== Math.sign(score)) continue;
-    const counts = countReplies(comparison, pick, replies, score);
-    ranked.push({ finding: { kind: 'format', format, ...counts }, strength: Math.abs(score) });
+    const counts = countReplies(comparison, pick, found.replies, score);
+    ranked.push({ finding: { kind: 'format', format: found.format, ...counts }, strength: Math.abs(score) });
   }
-  const lengths = replies.map((reply, at) => (rest.texts[at] ? reply.trim().length - (rest.removed[at] ?? 0) : 0));
-  const ofRest = length && changeOfLength(comparison, chance, lengths);
-  if (length && ofRest && length.score * ofRest.score > 0)
-    ranked.push({
-      finding: lengthFinding(comparison, pick, length),
-      strength: SCORE_OF_A_PAIR * Math.abs(ofRest.score),
-    });
+  if (length) {
+    const lengths = replies.map((reply, at) =>
+      rest.texts[at] && !rest.isLeftOut(at) ? reply.trim().length - (rest.removed[at] ?? 0) : 0,
+    );
+    const ofRest = Math.sign(length.score) * (changeOfLength(comparison, chance, lengths)?.score ?? 0);
+    // Where phrases in most replies account for a great change, it is still told, after the strongest of them.
+    const isGreat = rest.areCommon && Math.abs(Math.log(length.candidate / length.live)) >= Math.log(GREAT_RATIO);
+    const strength =
+      ofRest > 0 ? SCORE_OF_A_PAIR * ofRest : isGreat ? Math.max(...phrases.map((found) => found.strength)) : 0;
+    if (strength) ranked.push({ finding: lengthFinding(comparison, pick, length), strength });
+  }
 
   const strongestFirst = (a: Ranked, b: Ranked) => b.strength - a.strength;
   const ofFigures = figureFinding(comparison, figures.filter(rest.keeps), edits);

@@ -2,7 +2,8 @@ import { beyond, EDGES, type Edge, isAtBreak, type Phrase } from './phrase';
 import { FEWEST_REPLIES } from './repeats';
 import type { Sides } from './sides';
 
-const MOST_STEPS = 200;
+/** Tokens that one turn adds, and starts that it visits. Replies that loop have a phrase at thousands of places. */
+const MOST = { tokens: 100, visits: 600_000 } as const;
 
 type Growth = { sides: Sides; told: Uint8Array; standsAlone(phrase: Phrase): boolean };
 
@@ -28,7 +29,7 @@ function growEdge(growth: Growth, seed: Phrase, edge: Edge): Phrase {
   const { sides, standsAlone } = growth;
   const atBreak = (phrase: Phrase) => isAtBreak(sides.table, sides.inMore(phrase), edge);
   let [best, current, whole] = [seed, seed, sides.excessOf(seed)];
-  for (let step = 0; step < MOST_STEPS; step++) {
+  for (let step = 0; step < Math.min(MOST.tokens, MOST.visits / seed.at.length); step++) {
     const branches = branchesOf(growth, current, edge);
     const [first] = branches;
     if (!first) break;
@@ -36,15 +37,18 @@ function growEdge(growth: Growth, seed: Phrase, edge: Edge): Phrase {
     const explains = (some: typeof branches) => some.reduce((sum, { excess }) => sum + excess, 0) >= 0.9 * whole;
     if (explains(branches) && explains(branches.filter(({ phrase }) => standsAlone(phrase)))) whole = first.excess;
     const kept = first.excess / whole;
-    if (kept < 0.5) break;
+    if (kept < 0.6) break;
     current = first.phrase;
     // It gives up more replies to finish a clause than to start one.
-    const needed = atBreak(best) ? (atBreak(current) ? 2 / 3 : 0.85) : atBreak(current) ? 0.5 : 2 / 3;
-    if (kept >= needed) best = current;
+    const needed = (atBreak(best) ? 0.85 : 0.72) - (atBreak(current) ? 0.08 : 0);
+    if (kept >= needed || first.excess >= 0.95 * sides.excessOf(best)) best = current;
   }
   return best;
 }
 
-/** The longest phrase around the seed that the same replies share. It stops at what is `told` already. */
+/**
+ * The longest phrase around the seed that the same replies share. It stops at what is `told` already.
+ * Each edge gets a second turn, since the other one's growth sheds the replies that had the seed by accident.
+ */
 export const grow = (growth: Growth, seed: Phrase): Phrase =>
-  EDGES.reduce((phrase, edge) => growEdge(growth, phrase, edge), seed);
+  [...EDGES, ...EDGES].reduce((phrase, edge) => growEdge(growth, phrase, edge), seed);

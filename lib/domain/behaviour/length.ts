@@ -28,7 +28,7 @@ export function changeOfLength(comparison: Comparison, chance: Chance, lengths: 
   const score = chance.scoreOf(statistic);
   const strength = score * Math.sign(candidate - live);
   const change = { live: Math.round(Math.exp(live)), candidate: Math.round(Math.exp(candidate)), score };
-  return change.live !== change.candidate && chance.testOf(() => [statistic], RISK)(strength) ? change : undefined;
+  return change.live !== change.candidate && chance.testOf([statistic].values(), RISK)(strength) ? change : undefined;
 }
 
 export function lengthFinding(comparison: Comparison, pick: ExamplePicker, { live, candidate }: LengthChange): Finding {

@@ -9,10 +9,12 @@ export const EDGES: Edge[] = [1, -1];
 
 export type Place = 'opening' | 'closing';
 
-export const where = ({ at, length }: Phrase, test: (start: number) => unknown): Phrase => ({
-  at: at.filter(test),
-  length,
-});
+export function where({ at, length }: Phrase, test: (start: number) => unknown): Phrase {
+  // Several times as fast as a typed array's own `filter`.
+  const kept: number[] = [];
+  for (const start of at) if (test(start)) kept.push(start);
+  return { at: new Int32Array(kept), length };
+}
 
 export function shareOf({ at }: Phrase, test: (start: number) => unknown): number {
   let count = 0;
@@ -41,13 +43,19 @@ export function repliesWith({ replyAt }: TokenTable, { at }: Phrase): number[] {
 export const beyond = (start: number, length: number, edge: Edge) => (edge > 0 ? start + length : start - 1);
 
 /** Whether a clause mostly ends, or starts, where the phrase does. */
-export const isAtBreak = ({ breaks }: TokenTable, phrase: Phrase, edge: Edge): boolean =>
-  shareOf(phrase, (start) => breaks[edge > 0 ? start + phrase.length : start]) >= 0.7;
+export function isAtBreak({ breaks }: TokenTable, { at, length }: Phrase, edge: Edge): boolean {
+  let count = 0;
+  for (let index = 0; index < at.length; index++)
+    count += breaks[(at[index] as number) + (edge > 0 ? length : 0)] as number;
+  return count > 0 && count >= 0.7 * at.length;
+}
 
 export const isWhole = (table: TokenTable, phrase: Phrase) => EDGES.every((edge) => isAtBreak(table, phrase, edge));
 
 export function weightOfPhrase({ ids, weights }: TokenTable, { at: [start = 0], length }: Phrase): number {
-  return ids.subarray(start, start + length).reduce((sum, id) => sum + (weights[id] as number), 0);
+  let weight = 0;
+  for (let at = start; at < start + length; at++) weight += weights[ids[at] as number] as number;
+  return weight;
 }
 
 /** Whether the reply has nothing before the phrase, or after it, but what is `told` already. */
@@ -55,5 +63,22 @@ export function isPlaced(table: TokenTable, start: number, length: number, place
   const edge = place === 'opening' ? -1 : 1;
   let outside = beyond(start, length, edge);
   while (told?.[outside]) outside += edge;
-  return outside === (table.firsts[(table.replyAt[start] as number) + (edge > 0 ? 1 : 0)] as number) - 1;
+  return (
+    !table.ids[outside] &&
+    outside === (table.firsts[(table.replyAt[start] as number) + (edge > 0 ? 1 : 0)] as number) - 1
+  );
+}
+
+/** The replies that would have the phrase but for something `told` that now stands in the middle of it. */
+export function repliesAround(table: TokenTable, { at: [first = 0], length }: Phrase, told: Uint8Array, place?: Place) {
+  const around = where(phraseAt(table, first, 1), (start) => {
+    let at = start;
+    for (let step = 1; step < length; step++) {
+      do at++;
+      while (told[at]);
+      if (table.ids[at] !== table.ids[first + step]) return false;
+    }
+    return !told[start] && at >= start + length && (!place || isPlaced(table, start, at + 1 - start, place, told));
+  });
+  return repliesWith(table, around);
 }

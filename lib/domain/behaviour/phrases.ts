@@ -1,12 +1,12 @@
 import { type Chance, SCORES } from './chance';
 import type { Comparison } from './comparison';
 import { grow } from './grow';
-import { isPlaced, type Phrase, type Place, phraseAt, repliesWith, shareOf, where } from './phrase';
+import { isAtBreak, isPlaced, type Phrase, type Place, phraseAt, repliesAround, repliesWith, where } from './phrase';
 import { ODDS, type Seed } from './seeds';
 import { type Sides, sidesOf } from './sides';
 import { type TokenTable, tokensIn } from './token-table';
 import { trimContext, trimEdges } from './trim';
-import { echoesQuestions, outrunsLength, saysSomething } from './worth-telling';
+import { echoesQuestions, isLoneWord, outrunsLength, type Sizes, saysSomething, wasOnlyUnread } from './worth-telling';
 
 /** With `place`, the phrase changed only there, and holds only those starts. */
 export type ChangedPhrase = { phrase: Phrase; sides: Sides; place?: Place; strength: number };
@@ -18,12 +18,15 @@ export type PhraseSearch = {
   beatsChance(score: number): boolean;
   /** 1 at each position that some finding accounts for. The search adds its own. */
   told: Uint8Array;
-  /** How many times as long the candidate's replies are, where that is beyond chance. Else 1. */
-  growth: number;
+  /** Only where length changed. */
+  sizes?: Sizes;
 };
 
-/** Seeds that are worked out into phrases. Sides that differ in everything have many thousands. */
-const MOST_TRIES = 300;
+/** Bounds the work on sides that differ in everything, which have many thousands of seeds. */
+const MOST = { tries: 150, steps: 20_000_000 } as const;
+
+/** More single words than this are a change of subject or of language, which whole phrases show better. */
+const MOST_LONE_WORDS = 2;
 
 export function markTold(told: Uint8Array, { at, length }: Phrase) {
   for (const start of at) told.fill(1, start, start + length);
@@ -58,39 +61,50 @@ export function choosePhrases(search: PhraseSearch, seeds: Seed[], most: number)
       return !comparison.partnerOf || !isReplaced(comparison.partnerOf(table.replyAt[start] as number));
     });
 
-  let tries = 0;
+  let [tries, steps] = [0, 0];
   function workOut(seed: Seed, place?: Place): ChangedPhrase | undefined {
     const sides = sidesOf(table, comparison, Math.sign(seed.score));
-    const scoreOf = (phrase: Phrase, odds: number = ODDS.line) =>
-      sides.direction * chance.scoreOf(comparison.ofShare(repliesWith(table, phrase), odds));
+    const scoreOf = (phrase: Phrase, odds: number = ODDS.line, also: number[] = []) =>
+      sides.direction *
+      chance.scoreOf(comparison.ofShare([...new Set([...repliesWith(table, phrase), ...also])], odds));
     let start: Phrase | undefined = { at: seed.phrase.at.toSorted(), length: seed.phrase.length };
     const overlapping = where(sides.inMore(start), (at) => isTold(at, seed.phrase.length));
     if (overlapping.at.length > sides.inMore(start).at.length / 2)
       start = untoldPart(search, overlapping.at[0] as number, start.length);
     const rest = start && untold(start, place);
     const score = rest ? Math.min(scoreOf(rest, seed.odds), Math.abs(seed.score)) : 0;
-    if (!rest || score < SCORES.lowest || !(sides.excessOf(rest) > 0)) return;
+    if (!rest || !beatsChance(score) || !(sides.excessOf(rest) > 0)) return;
 
     tries++;
     const grown = grow({ sides, told, standsAlone: (phrase) => beatsChance(scoreOf(phrase)) }, rest);
     const trimmed = trimEdges(sides, place ? grown : trimContext(sides, grown));
+    steps += rest.at.length * grown.length * 10;
     if (!trimmed) return;
     const phrase = place ? where(trimmed, (at) => isPlaced(table, at, trimmed.length, place)) : trimmed;
-    const strength = scoreOf(untold(trimmed, place));
+    const strength = scoreOf(untold(trimmed, place), ODDS.line, repliesAround(table, trimmed, told, place));
     const isPiece = chosen.some((other) => keyOf(other.phrase).includes(keyOf(trimmed)));
-    if (strength < SCORES.lowest || isPiece || !(sides.excessOf(phrase) > 0) || !saysSomething(sides, phrase)) return;
-    // Half a phrase at the end of a reply is still half a phrase.
-    if (place && shareOf(sides.inMore(phrase), (at) => table.breaks[at]) < 0.7) return;
-    if (!outrunsLength(sides, phrase, search.growth ** sides.direction, beatsChance)) return;
-    if (echoesQuestions(sides, comparison, phrase) || !beatsChance(score)) return;
+    if (strength < SCORES.lowest || isPiece || !(sides.excessOf(phrase) > 3) || !saysSomething(sides, phrase)) return;
+    // Half a clause says little about how replies end, and replies that were cut short end anyhow.
+    if (place === 'closing' && (search.sizes || !isAtBreak(table, sides.inMore(phrase), -1))) return;
+    // An old opening that only has something new in front of it is still there.
+    if (place && sides.direction < 0 && sides.excessOf(trimmed) < sides.excessOf(phrase) / 2) return;
+    if (search.sizes && !outrunsLength(sides, phrase, search.sizes, beatsChance)) return;
+    if (
+      isLoneWord(table, phrase) &&
+      chosen.filter((other) => isLoneWord(table, other.phrase)).length >= MOST_LONE_WORDS
+    )
+      return;
+    if (echoesQuestions(sides, comparison, phrase) || wasOnlyUnread(sides, comparison, phrase)) return;
     return { phrase, sides, place, strength: Math.max(score, strength) };
   }
 
   // A new closing line takes the place of the old closings, so what changed anywhere is told first.
   for (const atPlace of [false, true]) {
-    tries = 0;
+    [tries, steps] = [0, 0];
     for (const seed of atPlace ? seeds.filter(({ place }) => place) : seeds) {
-      if (chosen.length >= most || tries > MOST_TRIES) break;
+      if (chosen.length >= most || tries > MOST.tries || steps > MOST.steps || !beatsChance(Math.abs(seed.score)))
+        break;
+      steps += seed.phrase.at.length * seed.phrase.length;
       const found = workOut(seed, atPlace ? seed.place : undefined);
       if (!found) continue;
       chosen.push(found);

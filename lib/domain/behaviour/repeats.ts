@@ -5,13 +5,19 @@ import type { TokenTable } from './token-table';
 export const FEWEST_REPLIES = 5;
 
 /** Steps that one search may take. Thousands of near copies of a long reply would take more. */
-const MOST_STEPS = 80_000_000;
+const MOST_STEPS = 50_000_000;
+
+/** `replies` holds the reply of each start. */
+export type Repeat = Phrase & { replies: Int32Array };
 
 type Run = { from: number; to: number; length: number };
 
 /** Walks the suffix tree of the replies from the top, sorting `order` as it goes. Undefined when it takes too long. */
-function search({ ids, replyAt, positions, offsets }: TokenTable, fewest: number): Phrase[] | undefined {
+function search({ ids, replyAt, positions, offsets }: TokenTable, fewest: number): Repeat[] | undefined {
   const [order, sorted] = [positions.slice(), new Int32Array(positions.length)];
+  // Sorted along with `order`, because reading all over a large table is what takes the time.
+  const [owners, sortedOwners] = [positions.map((start) => replyAt[start] as number), new Int32Array(positions.length)];
+  const nextIds = new Int32Array(positions.length);
   const counts = new Int32Array(offsets.length);
   const isNearlyAll = (count: number, all: number) => all - count < fewest && count >= 0.9 * all;
 
@@ -21,6 +27,7 @@ function search({ ids, replyAt, positions, offsets }: TokenTable, fewest: number
     let most = 0;
     for (let at = from; at < to; at++) {
       const id = ids[(order[at] as number) + distance] as number;
+      nextIds[at] = id;
       const count = ++(counts[id] as number);
       if (count === 1) seen.push(id);
       if (id && count > most) most = count;
@@ -30,8 +37,7 @@ function search({ ids, replyAt, positions, offsets }: TokenTable, fewest: number
 
   function isWorthFollowing(run: Run): boolean {
     let replies = 1;
-    for (let at = run.from + 1; at < run.to; at++)
-      if (replyAt[order[at] as number] !== replyAt[order[at - 1] as number]) replies++;
+    for (let at = run.from + 1; at < run.to; at++) if (owners[at] !== owners[at - 1]) replies++;
     const isLoop = run.length > 16 && run.to - run.from > 4 * replies;
     if (replies < fewest || isLoop) return false;
     // With the same token before it everywhere, it is the tail of a phrase that is found from that token.
@@ -49,15 +55,21 @@ function search({ ids, replyAt, positions, offsets }: TokenTable, fewest: number
       counts[id] = next;
       next += count;
     }
-    for (let at = from; at < to; at++)
-      sorted[(counts[ids[(order[at] as number) + length] as number] as number)++] = order[at] as number;
-    order.set(sorted.subarray(from, to), from);
+    for (let at = from; at < to; at++) {
+      const place = (counts[nextIds[at] as number] as number)++;
+      sorted[place] = order[at] as number;
+      sortedOwners[place] = owners[at] as number;
+    }
+    for (let at = from; at < to; at++) {
+      order[at] = sorted[at] as number;
+      owners[at] = sortedOwners[at] as number;
+    }
     for (const id of seen) counts[id] = 0;
   }
 
   for (let id = 1; id < offsets.length - 1; id++)
     runs.push({ from: offsets[id] as number, to: offsets[id + 1] as number, length: 1 });
-  const found: Phrase[] = [];
+  const found: Repeat[] = [];
   let steps = 0;
   for (let run = runs.pop(); run; run = runs.pop()) {
     if (!isWorthFollowing(run)) continue;
@@ -69,7 +81,12 @@ function search({ ids, replyAt, positions, offsets }: TokenTable, fewest: number
     }
     steps += 4 * size;
     if (steps > MOST_STEPS) return;
-    if (!isNearlyAll(next.most, size)) found.push({ at: order.subarray(run.from, run.to), length: run.length });
+    if (!isNearlyAll(next.most, size))
+      found.push({
+        at: order.subarray(run.from, run.to),
+        replies: owners.subarray(run.from, run.to),
+        length: run.length,
+      });
     branch(run, next.seen);
   }
   return found;
@@ -79,8 +96,8 @@ function search({ ids, replyAt, positions, offsets }: TokenTable, fewest: number
  * Every phrase of any length that several replies share, and that cannot grow without losing some (the maximal
  * repeats). The search never sees the sides. The phrases share one array, so their starts are in no order.
  */
-export function findRepeats(table: TokenTable): Phrase[] {
-  for (let fewest = FEWEST_REPLIES; ; fewest *= 4) {
+export function findRepeats(table: TokenTable): Repeat[] {
+  for (let fewest = FEWEST_REPLIES; ; fewest *= 3) {
     const found = search(table, fewest);
     if (found) return found;
   }

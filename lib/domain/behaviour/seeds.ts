@@ -1,7 +1,7 @@
 import { type Chance, SCORES } from './chance';
 import type { Comparison, Statistic } from './comparison';
-import { isPlaced, isWhole, type Phrase, type Place, weightOfPhrase } from './phrase';
-import { FEWEST_REPLIES } from './repeats';
+import { isWhole, type Phrase, type Place, weightOfPhrase } from './phrase';
+import { FEWEST_REPLIES, type Repeat } from './repeats';
 import type { TokenTable } from './token-table';
 
 /** A phrase that may have changed: anywhere in the replies, or only at one place. */
@@ -16,23 +16,32 @@ export const LINE_WEIGHT = 8;
 const PLACES = [undefined, 'opening', 'closing'] as const;
 
 /** Every test that is made of the repeats. Which these are does not depend on the sides. */
-function* testsOf(table: TokenTable, comparison: Comparison, repeats: Phrase[]) {
+function* testsOf(table: TokenTable, comparison: Comparison, repeats: Repeat[]) {
   const seenIn = new Int32Array(table.texts.length);
-  let test = 0;
+  const { firsts } = table;
+  let visit = 0;
+  /** The replies that have it anywhere, at their start, and at their end. */
+  function carriersOf({ at, replies, length }: Repeat): [number[], number[], number[]] {
+    const [anywhere, opening, closing]: [number[], number[], number[]] = [[], [], []];
+    visit++;
+    for (let index = 0; index < at.length; index++) {
+      const start = at[index] as number;
+      const reply = replies[index] as number;
+      if (seenIn[reply] !== visit) anywhere.push(reply);
+      seenIn[reply] = visit;
+      if (start === firsts[reply]) opening.push(reply);
+      if (start + length + 1 === firsts[reply + 1]) closing.push(reply);
+    }
+    return [anywhere, opening, closing];
+  }
   for (const phrase of repeats) {
-    const weight = weightOfPhrase(table, phrase);
-    const isLine = weight >= LINE_WEIGHT || isWhole(table, phrase);
-    if (weight === 1 && !isLine) continue;
-    for (const place of PLACES) {
-      const replies: number[] = [];
-      test++;
-      for (const start of phrase.at) {
-        const reply = table.replyAt[start] as number;
-        if (seenIn[reply] === test || (place && !isPlaced(table, start, phrase.length, place))) continue;
-        seenIn[reply] = test;
-        replies.push(reply);
-      }
-      if (replies.length < FEWEST_REPLIES || (place && replies.length === phrase.at.length)) continue;
+    const isLine =
+      phrase.length >= LINE_WEIGHT || weightOfPhrase(table, phrase) >= LINE_WEIGHT || isWhole(table, phrase);
+    if (!isLine && phrase.length === 1 && weightOfPhrase(table, phrase) === 1) continue;
+    const carriers = carriersOf(phrase);
+    for (const [at, replies] of carriers.entries()) {
+      const place = PLACES[at];
+      if (replies.length < FEWEST_REPLIES || (place && replies.length === carriers[0].length)) continue;
       const odds = isLine ? ODDS.line : ODDS.scrap;
       yield { phrase, place, odds, statistic: comparison.ofShare(replies, odds) };
     }
@@ -40,7 +49,7 @@ function* testsOf(table: TokenTable, comparison: Comparison, repeats: Phrase[]) 
 }
 
 /** The best first, and of two that are as good, what is new before what is gone. */
-export function findSeeds(table: TokenTable, comparison: Comparison, repeats: Phrase[], chance: Chance): Seed[] {
+export function findSeeds(table: TokenTable, comparison: Comparison, repeats: Repeat[], chance: Chance): Seed[] {
   const seeds: Seed[] = [];
   for (const { statistic, ...seed } of testsOf(table, comparison, repeats)) {
     const score = chance.scoreOf(statistic);
@@ -52,7 +61,7 @@ export function findSeeds(table: TokenTable, comparison: Comparison, repeats: Ph
 }
 
 /** The tests that chance could pass. No shuffle takes a very common phrase to its odds, and those cost the most. */
-export function* rivalsOf(table: TokenTable, comparison: Comparison, repeats: Phrase[]): Iterable<Statistic> {
+export function* rivalsOf(table: TokenTable, comparison: Comparison, repeats: Repeat[]): Iterable<Statistic> {
   for (const { statistic, odds } of testsOf(table, comparison, repeats))
-    if (statistic.variance < (odds === ODDS.line ? 130 : 45)) yield statistic;
+    if (statistic.information < (odds === ODDS.line ? 130 : 45)) yield statistic;
 }

@@ -54,21 +54,30 @@ function cutOut(text: string, spans: Span[]): string {
   let [rest, read] = ['', 0];
   for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
     // Its marks go with it: the bullet before it, and the question mark after it.
-    rest += text.slice(read, Math.max(read, start)).replace(/[-*#•>\s]{1,8}$/, '');
-    read = Math.max(read, end + (/^[\p{P}~～]*/u.exec(text.slice(end, end + 8))?.[0].length ?? 0));
+    rest += text.slice(read, Math.max(read, start)).replace(/[-*#•>\s\p{Sc}\p{Ps}\p{Pi}]{1,8}$/u, '');
+    read = Math.max(read, end + (/^(?:[\p{P}~～]|\uFE0F)*\s*/u.exec(text.slice(end, end + 8))?.[0].length ?? 0));
   }
   return rest + text.slice(read);
 }
 
+export type Rest = ReturnType<typeof withoutPhrases>;
+
 /** The replies without the phrases found. One that held nothing else is undefined. */
-export function withoutPhrases(table: TokenTable, readings: Reading[], phrases: Phrase[]) {
+export function withoutPhrases(table: TokenTable, { liveTotal }: Comparison, readings: Reading[], phrases: Phrase[]) {
   const found = phrases.flatMap(({ at, length }) => Array.from(at, (start) => spanAt(table, start, length)));
   const spans = readings.map((): Span[] => []);
   for (const span of found) spans[span.reply]?.push(span);
   const rests = readings.map(({ plain }, reply) => cutOut(plain, spans[reply] ?? []));
   const overlaps = (reply: number, { start, end }: Span) =>
     spans[reply]?.some((span) => span.start < end && start < span.end);
+  const areCommon = [spans.slice(0, liveTotal), spans.slice(liveTotal)].some(
+    (side) => side.filter(({ length }) => length).length > side.length / 2,
+  );
   return {
+    /** Whether most replies of a side carry one. */
+    areCommon,
+    /** While enough replies carry none, those that do are left out: a line may have more to it than was found. */
+    isLeftOut: (reply: number) => !areCommon && !!spans[reply]?.length,
     texts: readings.map(({ written, plain }, reply) => {
       if (!spans[reply]?.length || written !== plain) return written;
       return /[\p{L}\p{N}]/u.test(rests[reply] ?? '') ? rests[reply] : undefined;

@@ -1,7 +1,10 @@
-import { isDangling } from './common-words';
+import { isCommon, isDangling, wordsOf } from './common-words';
 import { beyond, EDGES, type Edge, isAtBreak, type Phrase, phraseAt, repliesWith, shareOf, where } from './phrase';
 import { cutsWord, textAt } from './quote';
 import type { Sides } from './sides';
+
+/** Replies that loop have one phrase at thousands of places. */
+const MOST_STEPS = 500_000;
 
 /** Without `count` tokens at one edge, and wherever else the rest is found. */
 function without(sides: Sides, phrase: Phrase, edge: Edge, count: number): Phrase {
@@ -31,7 +34,8 @@ function contextAt(sides: Sides, phrase: Phrase, edge: Edge): number {
   const carriers = repliesWith(table, own);
   const outermost = (own.at[0] as number) + (edge > 0 ? phrase.length - 1 : 0);
   let [part, context] = [phraseAt(table, outermost, 1), 0];
-  for (let length = 1; length < phrase.length && inLess(part).at.length; length++) {
+  for (let [length, steps] = [1, 0]; length < phrase.length && steps < MOST_STEPS && inLess(part).at.length; length++) {
+    steps += part.at.length;
     const endsHere = shareOf(own, (start) => table.breaks[start + (edge > 0 ? phrase.length - length : length)]) >= 0.7;
     if ((endsHere || isAtBreak(table, inLess(part), inward)) && wasThere(sides, carriers, part)) context = length;
     const next = table.ids[outermost + inward * length];
@@ -41,9 +45,22 @@ function contextAt(sides: Sides, phrase: Phrase, edge: Edge): number {
   return context;
 }
 
-export function trimContext(sides: Sides, phrase: Phrase): Phrase {
+/** A line that is only said several times over is no new line. */
+function onceOnly(sides: Sides, phrase: Phrase): Phrase {
+  const start = phrase.at[0] as number;
+  const tokens = sides.table.ids.subarray(start, start + phrase.length);
+  for (let period = 2; period <= phrase.length / 2; period++) {
+    if (!tokens.subarray(period).every((id, at) => id === tokens[at])) continue;
+    const once = phraseAt(sides.table, start, period);
+    return sides.count(once).usual > sides.count(phrase).more / 2 ? once : phrase;
+  }
+  return phrase;
+}
+
+export function trimContext(sides: Sides, grown: Phrase): Phrase {
+  let phrase = onceOnly(sides, grown);
   for (const edge of EDGES) {
-    for (let round = 0; round < 10 && sides.excessOf(phrase) > 0; round++) {
+    for (let round = 0; round < 4 && sides.excessOf(phrase) > 0; round++) {
       const context = contextAt(sides, phrase, edge);
       if (!context) break;
       phrase = without(sides, phrase, edge, context);
@@ -61,8 +78,19 @@ function isRagged(sides: Sides, phrase: Phrase, edge: Edge): boolean {
   return isDangling(textAt(sides.table, own.at[0] as number, own.length), edge);
 }
 
+/** How many tokens at the end only start the next clause, as in "…, because". */
+function stubOf({ table, inMore }: Sides, phrase: Phrase): number {
+  const own = inMore(phrase);
+  const start = own.at[0] as number;
+  const from = table.breaks.subarray(start, start + own.length).lastIndexOf(1);
+  const stub = own.length - from;
+  if (from < 1 || stub > 3 || isAtBreak(table, own, 1)) return 0;
+  return wordsOf(textAt(table, start + from, stub)).every(isCommon) ? stub : 0;
+}
+
 /** Without half a word or a loose "the" at either end. Undefined when nothing else is left. */
-export function trimEdges(sides: Sides, phrase: Phrase): Phrase | undefined {
+export function trimEdges(sides: Sides, whole: Phrase): Phrase | undefined {
+  let phrase = { at: whole.at, length: whole.length - stubOf(sides, whole) };
   for (const edge of EDGES) {
     for (let cut = 0; isRagged(sides, phrase, edge); cut++) {
       if (phrase.length === 1 || cut > 8) return;

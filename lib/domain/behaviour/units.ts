@@ -23,7 +23,8 @@ const KINDS: Record<string, Record<string, string>> = {
   piece: { 1: '个 件 位 名 人 只 张 份 杯 条 家 座 种 台 本 瓶 盒' },
 };
 
-const OTHERS = '岁 次 倍 分 积分 层 楼 号 号线 届 级 星 章 集 世纪 平方米 平方公里 oz lb lbs miles gb mb';
+const OTHERS =
+  '岁 次 倍 分 积分 层 楼 号 号线 届 级 星 章 集 世纪 平方米 平方公里 片 勺 汤匙 颗 粒 袋 包 箱 套 晚 站 oz lb lbs miles gb mb';
 
 export type Unit = { kind: string; size: number };
 
