@@ -22,15 +22,20 @@ export function shareOf({ at }: Phrase, test: (start: number) => unknown): numbe
   return count / Math.max(1, at.length);
 }
 
+/** The positions of the rarest of the tokens which lie at `start`, and its place among them. */
+export function rarestOf({ ids, positions, offsets }: TokenTable, start: number, length: number) {
+  const countOf = (id = 0) => (offsets[id + 1] as number) - (offsets[id] as number);
+  let step = 0;
+  for (let next = 1; next < length; next++) if (countOf(ids[start + next]) < countOf(ids[start + step])) step = next;
+  const id = ids[start + step] as number;
+  return { step, positions: positions.subarray(offsets[id], offsets[id + 1]) };
+}
+
 /** Everywhere that the replies have the tokens which lie at `start`. */
-export function phraseAt({ ids, positions, offsets }: TokenTable, start: number, length: number): Phrase {
-  const tokens = ids.subarray(start, start + length);
-  const groupOf = (step: number) =>
-    positions.subarray(offsets[tokens[step] as number], offsets[(tokens[step] as number) + 1]);
-  let rarest = 0;
-  for (let step = 1; step < length; step++) if (groupOf(step).length < groupOf(rarest).length) rarest = step;
-  const starts = groupOf(rarest).map((position) => position - rarest);
-  return where({ at: starts, length }, (at) => tokens.every((id, step) => ids[at + step] === id));
+export function phraseAt(table: TokenTable, start: number, length: number): Phrase {
+  const [tokens, rarest] = [table.ids.subarray(start, start + length), rarestOf(table, start, length)];
+  const starts = rarest.positions.map((position) => position - rarest.step);
+  return where({ at: starts, length }, (at) => tokens.every((id, step) => table.ids[at + step] === id));
 }
 
 export function repliesWith({ replyAt }: TokenTable, { at }: Phrase): number[] {

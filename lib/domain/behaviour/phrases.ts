@@ -1,7 +1,17 @@
 import { type Chance, SCORES } from './chance';
 import type { Comparison } from './comparison';
 import { grow } from './grow';
-import { isAtBreak, isPlaced, type Phrase, type Place, phraseAt, repliesAround, repliesWith, where } from './phrase';
+import {
+  isAtBreak,
+  isPlaced,
+  type Phrase,
+  type Place,
+  phraseAt,
+  rarestOf,
+  repliesAround,
+  repliesWith,
+  where,
+} from './phrase';
 import { ODDS, type Seed } from './seeds';
 import { type Sides, sidesOf } from './sides';
 import { type TokenTable, tokensIn } from './token-table';
@@ -77,8 +87,12 @@ export function choosePhrases(search: PhraseSearch, seeds: Seed[], most: number)
 
     tries++;
     const grown = grow({ sides, told, standsAlone: (phrase) => beatsChance(scoreOf(phrase)) }, rest);
+    const cost = rarestOf(table, grown.at[0] as number, grown.length).positions.length * grown.length;
+    // A reply that loops for thousands of characters is told by its length.
+    steps += Math.min(cost, MOST.steps / 10);
+    if (cost > MOST.steps / 2) return;
     const trimmed = trimEdges(sides, place ? grown : trimContext(sides, grown));
-    steps += rest.at.length * grown.length * 10;
+
     if (!trimmed) return;
     const phrase = place ? where(trimmed, (at) => isPlaced(table, at, trimmed.length, place)) : trimmed;
     const strength = scoreOf(untold(trimmed, place), ODDS.line, repliesAround(table, trimmed, told, place));
