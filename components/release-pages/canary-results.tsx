@@ -10,6 +10,8 @@ import { EvidenceChart } from './evidence-chart';
 import { type Measure, MeasureTable } from './measure-table';
 import { resultMessages } from './result-messages';
 
+/** How a reply is worded does not win a test. */
+const isGoal = ({ kind }: Measure) => ['builtIn', 'event', 'score'].includes(kind);
 const isOwn = ({ kind }: Measure) => kind !== 'builtIn';
 
 /** A signal that the app never sends would read as a perfect score, or as none completed. */
@@ -83,7 +85,7 @@ function Findings({ release, results }: ReleaseProps & { results: CanaryResultsO
     <>
       <div className="flex flex-col gap-4 p-4">
         {plan.kind === 'ab' && (
-          <Winner release={release} measures={[...results.measures, ...results.watched.filter(isOwn)]} />
+          <Winner release={release} measures={[...results.measures, ...results.watched.filter(isOwn)].filter(isGoal)} />
         )}
         <div className="grid grid-cols-2 gap-4 sm:grid-cols-3">
           <Stat

@@ -45,7 +45,7 @@ export const releaseMessages = defineMessages({
   finished: { en: 'Finished', zh: '已完成' },
   ofCustomers: (percent: number) => ({ en: `${percent}% of customers`, zh: `${percent}% 的客户` }),
 
-  changes: { en: 'What changed', zh: '改了什么' },
+  changes: { en: 'What was edited', zh: '改了什么' },
   comparedWith: (number: number) => ({ en: `Compared with release #${number}`, zh: `与发布 #${number} 相比` }),
   firstRelease: { en: 'Nothing was live before, so all of it is new.', zh: '此前没有线上内容，因此全部都是新增。' },
   noChanges: { en: 'It is the same as what is live.', zh: '与线上内容完全相同。' },

@@ -92,9 +92,12 @@ export function BlindSpots({ reach: { cases, smallest, chances }, conversations 
   );
 }
 
-export function SandboxFindings({ id, fingerprint, replies }: { id: string; fingerprint: string; replies: number }) {
+/** `casesOnly` is for a record, which outlives customers' words. */
+type FindingsProps = { id: string; fingerprint: string; replies: number; casesOnly?: boolean };
+
+export function SandboxFindings({ id, fingerprint, replies, casesOnly }: FindingsProps) {
   const [t, format] = [useMessages(sandboxMessages), useFormat()];
-  const query = useRead('GET /releases/{id}/sandbox', { id });
+  const query = useRead('GET /releases/{id}/sandbox', { id, casesOnly });
   const { refetch } = query;
   useEffect(() => {
     if (fingerprint) refetch({ cancelRefetch: false });
@@ -114,7 +117,7 @@ export function SandboxFindings({ id, fingerprint, replies }: { id: string; fing
             <div className="flex flex-col gap-6 print:block print:space-y-6">
               <MeasureList {...report} />
               <BlindSpots {...report} />
-              <SandboxReplyList key={finishedAt} id={id} report={report} atFirst={replies} />
+              <SandboxReplyList key={finishedAt} id={id} report={report} atFirst={replies} casesOnly={casesOnly} />
             </div>
             <p className="border-t pt-3 text-faint text-xs">{facts.filter(Boolean).join(' · ')}</p>
           </>

@@ -4,7 +4,7 @@ import { defineMessages, useFormat, useLocale, useMessages } from '../i18n';
 import { cn } from '../ui';
 
 const messages = defineMessages({
-  rest: (names: string) => ({ en: `Nothing clear in: ${names}.`, zh: `以下未见明显差异：${names}。` }),
+  rest: (names: string) => ({ en: `No verdict on the rest: ${names}.`, zh: `其余暂无结论：${names}。` }),
   showAll: (count: number) => ({ en: `Show all ${count}`, zh: `显示全部 ${count} 项` }),
   showFewer: { en: 'Show fewer', zh: '收起' },
 });

@@ -119,6 +119,10 @@ export const sandboxMessages = defineMessages({
   replies: { en: 'Replies', zh: '回复' },
   row: (row: number) => ({ en: `Case ${row}`, zh: `用例 ${row}` }),
   real: { en: 'Real conversation', zh: '真实会话' },
+  casesOnly: {
+    en: "Only cases are quoted. Customers' words stay out of a record.",
+    zh: '只引用测试用例，客户原话不写入存档。',
+  },
   hidden: {
     en: "Real conversations are hidden: your role cannot read customers' words.",
     zh: '你的角色不能查看客户原话，真实会话已隐藏。',

@@ -77,18 +77,23 @@ export function SandboxReplyList({
   id,
   report,
   atFirst,
+  casesOnly,
 }: {
   id: string;
   report: SandboxReportOutput;
   atFirst: number;
+  casesOnly?: boolean;
 }) {
   const t = useMessages(sandboxMessages);
   const mayRead = useMay('conversation:read');
   const [opened, setOpened] = useState(false);
-  const all = useList('GET /releases/{id}/sandbox/replies', { id, limit: PAGE }, { enabled: opened });
+  const all = useList('GET /releases/{id}/sandbox/replies', { id, limit: PAGE, casesOnly }, { enabled: opened });
   const shown = (opened && all.items) || report.replies.slice(0, atFirst);
   return (
-    <Section title={report.live ? t.differ : t.replies} description={!mayRead && report.conversations > 0 && t.hidden}>
+    <Section
+      title={report.live ? t.differ : t.replies}
+      description={report.conversations > 0 && (casesOnly ? t.casesOnly : !mayRead && t.hidden)}
+    >
       <div className="flex flex-col gap-5 print:block print:space-y-5">
         {shown.map((reply) => (
           <ExchangeView key={reply.rank} {...reply} />

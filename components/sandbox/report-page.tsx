@@ -44,7 +44,7 @@ function Sheet({ release }: ReleaseProps) {
       {sandbox.report && (
         <Section title={t.title}>
           <SandboxChanges release={release} forRecord />
-          <SandboxFindings id={id} fingerprint={sandbox.report.fingerprint} replies={10} />
+          <SandboxFindings id={id} fingerprint={sandbox.report.fingerprint} replies={10} casesOnly />
         </Section>
       )}
       <CommentList release={release} readOnly />

@@ -117,6 +117,27 @@ test.concurrent('lower scores roll it back, among the conversations that have on
   await rolledBack(release, /^helpful: 10% on average in \d+ scored canary \w+, against 90% in/);
 });
 
+test.concurrent('a judged ratio alerts and holds the canary, and rolls it back once labels confirm its judge', async () => {
+  await ok(admin.put('/judge', { perDay: 100_000, ratiosOnly: true }));
+  await define('rude', 'tone', { name: 'Rude', judge: 'The reply is rude' });
+  const release = await start(await propose('tone', 'rude'));
+  await traffic(release, 16);
+  const message = expect.stringMatching(/^Rude: 100% on average .* a person must decide\.$/);
+  await until(release, { state: 'canary', next: { step: 'decide' }, verdict: { do: 'alarm', message } });
+  expect((await get(release, '/results')).watched.at(-1)).toMatchObject({ name: 'rude', alertsOnly: true });
+  await reins.sql(`UPDATE "Release" SET terms = jsonb_set(terms, '{plan,every}', '1') WHERE id = $1`, [release.id]);
+
+  await eventually(async () => {
+    const { items } = await ok(admin.post('/judge/ratios/rude/queue', { count: 5, except: [] }));
+    for (const { requestId, reply } of items)
+      await ok(admin.put(`/judge/ratios/rude/labels/${requestId}`, { answer: reply === 'Go away.' ? 'yes' : 'no' }));
+    expect((await get(release)).state).not.toBe('canary');
+  });
+  await rolledBack(release, /^Rude: 100% on average/);
+  const sql = `SELECT after FROM "AuditEvent" WHERE subject = $1 AND action = 'release.alarmed'`;
+  expect(await reins.sql(sql, [`release:${release.id}`])).toMatchObject([{ after: { rule: 'rude', canary: true } }]);
+});
+
 test.concurrent('an intended rise is shown to signers, and only its limit rolls it back', async () => {
   await define('promo', 'intended', { name: 'Promotion', words: ['acme'] });
   const release = await propose('intended', 'rival', { ratios: { promo: { intended: 'up', max: 0.2 } } });

@@ -1,5 +1,6 @@
 import { type Evidence, logAboveLimit } from '../statistics/evidence';
 import { type Cell, logFisher } from '../statistics/likelihood';
+import { wilson } from '../statistics/wilson';
 import type { Share } from './assignment';
 import { type ArmCounts, addCells, asHarm, sumsOf } from './blocks';
 import { MEASURE_NAMES } from './measure-names';
@@ -63,6 +64,9 @@ function isWide({ n1, n0, x1, x0 }: Cell) {
 const isWideFor = ({ worse }: Compared, { n1, n0, x1, x0 }: Cell) =>
   isWide({ n1, n0, x1, x0 }) || (worse === 'down' && isWide({ n1: n0, n0: n1, x1: n0 - x0, x0: n1 - x1 }));
 
+/** The smallest gap that both arms' intervals allow. */
+const leastGapOf = ({ n1, n0, x1, x0 }: Cell) => wilson(x1 / n1, n1).low - wilson(x0 / n0, n0).high;
+
 const hitsMost = ({ n1, x1 }: Cell) => 2 * x1 > n1;
 
 /** The log of the chance of a gap under no harm. Many own ratios share the false alarms of the few built-in ones. */
@@ -90,7 +94,7 @@ function gapsIn(event: BackstopEvent, { tally, before }: TalliedPeriod): { gap: 
   const past: ArmGap = { ...asHarm(event, joined), event, against: 'before' };
   // Rates drift, so a comparison that is not randomised needs a wide gap, to what is left of the live arm too.
   if (!isWideFor(event, past)) return gaps;
-  const mayBeDrift = event.kind !== 'builtIn' && x1 / n1 - past.x0 / past.n0 < BEYOND_DRIFT;
+  const mayBeDrift = event.kind !== 'builtIn' && leastGapOf(past) < BEYOND_DRIFT;
   gaps.push({ gap: past, logChance: Math.max(logChanceOf(past), mayBeDrift ? Math.log(GROSS_AT) : -Infinity) });
   // Failing most customers is harm, however few live ever had.
   if (event.mostly) gaps.push({ gap: { ...now, against: 'nothing' }, logChance: -logAboveLimit(x1, n1, 0.5) });

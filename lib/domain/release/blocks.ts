@@ -1,3 +1,4 @@
+import { blockDifference } from '../statistics/ab-table';
 import type { Cell } from '../statistics/likelihood';
 import type { Moments } from '../statistics/mean-difference';
 import type { Share } from './assignment';
@@ -118,6 +119,10 @@ export const contingencyCellsOf = (blocks: Pick<Block, 'units' | 'totals'>[], ou
 /** Where a fall is harm, the bad event is that it did not happen. */
 export const asHarm = ({ worse }: Pick<Compared, 'worse'>, cell: ArmCounts): ArmCounts =>
   worse === 'down' ? { ...cell, x1: cell.n1 - cell.x1, x0: cell.n0 - cell.x0, sums: sumsOf(cell) } : cell;
+
+/** Drawing events from scores adds noise. A gap is the scores' own only if they show at least half of it. */
+export const isShownByScores = (cells: ArmCounts[]) =>
+  (blockDifference(cells.map(asSeen)) ?? 0) / (blockDifference(cells) ?? 0) >= 0.5;
 
 export function addCells(cells: ArmCounts[]): ArmCounts {
   const total = (count: keyof Cell) => sumOf(cells, (cell) => cell[count]);

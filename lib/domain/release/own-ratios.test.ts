@@ -75,6 +75,16 @@ test('more judged turns are no more chances to be caught, and a conversation wit
   });
 });
 
+test.each([
+  ['the same scores are no harm, however the draws fall', [100, 100], false],
+  ['lower ones are', [60, 140], true],
+])('%s', (_name, sums, isHarm) => {
+  const evidence = newEvidence(metricsOf(watchWith({ score: 'helpful', worse: 'down' })), false);
+  const totals = { '#1': [65, 135], '#1.count': [200, 200], '#1.sum': sums };
+  addBlock(evidence, { percent: 50, units: [300, 300], draws: [300, 300], totals });
+  expect(showsHarm(evidence, {})).toBe(isHarm);
+});
+
 test('the backstop waits for a sale before it counts it as missing', () => {
   const customers = [0, 50].map((startedAt) => ({
     canary: true,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { abTable, blockDifference } from '../statistics/ab-table';
 import { differenceInDifferences } from '../statistics/difference-in-differences';
 import { type Moments, meanDifference } from '../statistics/mean-difference';
-import { addCells, asSeen, type Block, contingencyCellsOf, momentsOf, sumOf } from './blocks';
+import { addCells, asSeen, type Block, contingencyCellsOf, isShownByScores, momentsOf, sumOf } from './blocks';
 import { MEAN_MEASURES } from './measure-names';
 import { type Compared, outcomeOf } from './metrics';
 
@@ -84,7 +84,7 @@ function compareRates(
     difference,
     p: difference === null ? null : p,
     interval: { low, high },
-    verdict: verdictOf(compared, p, difference),
+    verdict: isShownByScores(cells) ? verdictOf(compared, p, difference) : 'unclear',
     differenceInDifferences: earlier
       ? differenceInDifferences({
           treatedBefore: [earlier.x1, earlier.n1],

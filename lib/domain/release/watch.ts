@@ -3,8 +3,8 @@ import type { Ranges } from '../prompt/sections/ratios';
 import { describeDefinition, ratiosOf } from '../ratio-definitions/catalog';
 import type { RatioDefinition } from '../ratio-definitions/definition';
 import { Evidence } from '../statistics/evidence';
-import { asHarm, type Block, canaryProbability, contingencyCellsOf, sumOf } from './blocks';
-import { METRICS, type Metric, metricOf } from './metrics';
+import { asHarm, type Block, canaryProbability, contingencyCellsOf, isShownByScores, sumOf } from './blocks';
+import { isSampled, METRICS, type Metric, metricOf } from './metrics';
 import { isIntended, rangesOf } from './ranges';
 
 /** Frozen when a release starts. */
@@ -69,6 +69,10 @@ export function newEvidence(all: Metric[], sendsCompletion: boolean, some = all)
 
 export function addBlock(evidence: Evidence<Metric>, block: Block) {
   evidence.addDraws(canaryProbability(block), ...block.draws);
-  for (const metric of evidence.metrics)
+  for (const metric of evidence.metrics) {
     for (const cell of contingencyCellsOf([block], metric.key)) metric.evidence.add(asHarm(metric, cell));
+    if (!isSampled(metric)) continue;
+    // Turned back, so that events and scores point the same way.
+    metric.evidence.isContradicted = !isShownByScores(metric.evidence.cells.map((cell) => asHarm(metric, cell)));
+  }
 }

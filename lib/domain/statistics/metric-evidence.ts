@@ -40,6 +40,8 @@ class Safety {
 export class MetricEvidence {
   readonly cells: Cell[] = [];
   readonly total: Cell = { n1: 0, n0: 0, x1: 0, x0: 0 };
+  /** Other evidence speaks against harm. Lowering an e-value never breaks its guarantee. */
+  isContradicted = false;
   private harm = HARM_GRID.map(() => 0);
   private safety?: Safety;
 
@@ -51,7 +53,7 @@ export class MetricEvidence {
   }
 
   get logHarm() {
-    return logMeanExp(this.harm);
+    return Math.min(logMeanExp(this.harm), this.isContradicted ? 0 : Infinity);
   }
 
   /** That the canary is within this margin of the baseline. */

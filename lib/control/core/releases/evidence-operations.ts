@@ -107,7 +107,7 @@ export const computeResults = task({
     const exposures = { canary: sumOf(blocks, ({ units }) => units[0]), live: sumOf(blocks, ({ units }) => units[1]) };
     const metrics = metricsOf(watch);
     const shown = sharesOf(watch).filter(({ id, kind }) => kind !== 'builtIn' && !metrics.some((one) => one.id === id));
-    const measures = compare([...BUSINESS_OUTCOMES, ...shown.map((ratio) => metricOf(ratio))]);
+    const measures = compare([...BUSINESS_OUTCOMES, ...shown.map((ratio) => metricOf({ ...ratio, worse: 'neither' }))]);
     const watched = compare(metrics).map((measure) =>
       release.state === 'canary' && untrusted.has(measure.name) ? { ...measure, alertsOnly: true } : measure,
     );

@@ -11,6 +11,7 @@ import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
 import { keyOfNumber } from '@/lib/domain/ratio/ratio';
 import { changeOf } from '@/lib/domain/sandbox/checks';
 import { SandboxReport } from '@/lib/domain/sandbox/report';
+import { Flag } from '@/lib/domain/scalars';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadVersion } from '@/lib/serving/bundles/versions';
 import { Estimate, estimate, gradeUsage, type PlannedCalls, usualUsage, verdictUsage } from './estimate';
@@ -18,6 +19,9 @@ import { planRun, Retest, RunOptions, reusableSince } from './plan';
 import { readResults } from './results';
 
 const REPLIES_SHOWN = 20;
+const CasesOnly = Flag.default(false).describe(
+  'Leaves out the replies to real conversations, as a printed report does',
+);
 
 const AnswerView = z.object({
   reply: z.string(),
@@ -51,8 +55,14 @@ export async function finishedRun(context: Context, id: string, retest: boolean)
   return run;
 }
 
-export async function readSandboxReplies({ db, actor, locale }: Context, runId: string, take: number, after = 0) {
-  const readable = may(actor, 'conversation:read') ? {} : { requestId: null };
+export async function readSandboxReplies(
+  { db, actor, locale }: Context,
+  runId: string,
+  take: number,
+  after = 0,
+  casesOnly = false,
+) {
+  const readable = !casesOnly && may(actor, 'conversation:read') ? {} : { requestId: null };
   const where = { runId, rank: { gt: after }, ...readable };
   return (await readResults(db, { where, orderBy: { rank: 'asc' }, take })).map((result) => {
     const { question, candidate, live, rank, requestId } = result;
@@ -83,14 +93,14 @@ export const getSandboxReport = operation({
   summary: "The report of a release's last finished run, with the replies that differ most",
   route: 'GET /releases/{id}/sandbox',
   permission: 'project:read',
-  input: ById.extend({ retest: Retest }),
+  input: ById.extend({ retest: Retest, casesOnly: CasesOnly }),
   output: SandboxReport.extend({ finishedAt: Moment.nullable(), replies: z.array(SandboxReply) }),
-  async handler({ id, retest }, context) {
+  async handler({ id, retest, casesOnly }, context) {
     const { report, finishedAt, id: runId } = await finishedRun(context, id, retest);
     return {
       ...(report as SandboxReport),
       finishedAt,
-      replies: await readSandboxReplies(context, runId, REPLIES_SHOWN),
+      replies: await readSandboxReplies(context, runId, REPLIES_SHOWN, 0, casesOnly),
     };
   },
 });
@@ -100,11 +110,13 @@ export const listSandboxReplies = operation({
   summary: 'Every reply of that run, the most telling first. Real conversations need conversation:read.',
   route: 'GET /releases/{id}/sandbox/replies',
   permission: 'project:read',
-  input: ById.extend({ retest: Retest, ...paging, cursor: Position }),
+  input: ById.extend({ retest: Retest, casesOnly: CasesOnly, ...paging, cursor: Position }),
   output: listOf(SandboxReply),
-  async handler({ id, retest, limit, cursor }, context) {
+  async handler({ id, retest, casesOnly, limit, cursor }, context) {
     const run = await finishedRun(context, id, retest);
-    return pageOf(await readSandboxReplies(context, run.id, limit + 1, cursor), limit, ({ rank }) => String(rank));
+    return pageOf(await readSandboxReplies(context, run.id, limit + 1, cursor, casesOnly), limit, ({ rank }) =>
+      String(rank),
+    );
   },
 });
 

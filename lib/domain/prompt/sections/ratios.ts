@@ -1,18 +1,7 @@
 import { z } from 'zod';
 import { worded } from '../../parse';
-import { RatioName } from '../../ratio/ratio';
+import { RATIOS } from '../../ratio/descriptions';
 import { Duration } from '../languages/duration';
-
-/** The shares whose rise is harm. Each has an alert, and a prompt may state its range. */
-export const ShareName = RatioName.extract([
-  'emoji',
-  'repeat',
-  'refusedAction',
-  'contextKeptOut',
-  'contractFailure',
-  'error',
-]);
-export type ShareName = z.infer<typeof ShareName>;
 
 /** What a prompt accepts of one ratio. For `latency`, `max` is the p95 in milliseconds; for `cost`, that of a turn. */
 export type Expectation = { min?: number; max?: number; intended?: 'up' | 'down' };
@@ -48,7 +37,8 @@ const ceilings = {
     .optional(),
 };
 
-const builtIn = { ...Object.fromEntries(ShareName.options.map((id) => [id, ShareRange.optional()])), ...ceilings };
+const shares = Object.entries(RATIOS).filter(([, { unit }]) => unit === 'share');
+const builtIn = { ...Object.fromEntries(shares.map(([id]) => [id, ShareRange.optional()])), ...ceilings };
 
 /** What every prompt may name under `ratios`, beside its project's own. */
 export const BUILT_IN_RANGE_IDS = Object.keys(builtIn);
