@@ -23,6 +23,7 @@ const RISK = 0.03;
 /** What each pair adds to a score when all pairs go one way. It puts the kinds of finding on one scale. */
 const SCORE_OF_A_PAIR = 2 * Math.LN2;
 
+/** A change of length that is worth telling even when its cause has been told. */
 const GREAT_RATIO = 1.4;
 
 type Ranked = { finding: Finding; strength: number };
@@ -50,13 +51,8 @@ function findChanges(comparison: Comparison, edits?: Edits): Finding[] {
   const readings = readReplies(replies);
   const table = tabulate(readings.map(({ plain }) => plain));
   const [chance, pick] = [chanceIn(comparison), examplePicker(comparison)];
-  const [repeats, formats] = [
-    findRepeats(table),
-    formatsIn(
-      comparison,
-      readings.map(({ written }) => written),
-    ),
-  ];
+  const written = readings.map((reading) => reading.written);
+  const [repeats, formats] = [findRepeats(table), formatsIn(comparison, written)];
   function* rivals() {
     yield* formats.map(({ statistic }) => statistic);
     yield* rivalsOf(table, comparison, repeats);
@@ -66,27 +62,15 @@ function findChanges(comparison: Comparison, edits?: Edits): Finding[] {
   // Each kind leaves out what an earlier one accounts for: figures, then phrases, then formats and length.
   const figures = changedFigures(comparison, table.texts);
   const told = markFigures(table, comparison, figures);
-  const length = changeOfLength(
-    comparison,
-    chance,
-    replies.map((reply) => reply.trim().length),
-  );
-  const sizes =
-    length &&
-    meansOf(
-      comparison,
-      replies.map((_, reply) => tokensIn(table, reply) + 1),
-    );
+  const lengths = replies.map((reply) => reply.trim().length);
+  const length = changeOfLength(comparison, chance, lengths);
+  const tokens = replies.map((_, reply) => tokensIn(table, reply) + 1);
+  const sizes = length && meansOf(comparison, tokens);
   const seeds = findSeeds(table, comparison, repeats, chance);
   const phrases = choosePhrases({ table, comparison, chance, beatsChance, told, sizes }, seeds, MOST_FINDINGS);
   const ranked = phrases.map((found) => phraseFinding(table, comparison, pick, found));
 
-  const rest = withoutPhrases(
-    table,
-    comparison,
-    readings,
-    phrases.map(({ phrase }) => phrase),
-  );
+  const rest = withoutPhrases(table, comparison, readings, phrases);
   for (const found of formats) {
     const score = scoreInRest(comparison, chance, found, rest);
     if (!beatsChance(Math.abs(score))) continue;
@@ -94,10 +78,10 @@ function findChanges(comparison: Comparison, edits?: Edits): Finding[] {
     ranked.push({ finding: { kind: 'format', format: found.format, ...counts }, strength: Math.abs(score) });
   }
   if (length) {
-    const lengths = replies.map((reply, at) =>
-      rest.texts[at] && !rest.isLeftOut(at) ? reply.trim().length - (rest.removed[at] ?? 0) : 0,
+    const left = lengths.map((whole, at) =>
+      rest.texts[at] && !rest.isLeftOut(at) ? whole - (rest.removed[at] ?? 0) : 0,
     );
-    const ofRest = Math.sign(length.score) * (changeOfLength(comparison, chance, lengths)?.score ?? 0);
+    const ofRest = Math.sign(length.score) * (changeOfLength(comparison, chance, left)?.score ?? 0);
     // Where phrases in most replies account for a great change, it is still told, after the strongest of them.
     const isGreat = rest.areCommon && Math.abs(Math.log(length.candidate / length.live)) >= Math.log(GREAT_RATIO);
     const strength =

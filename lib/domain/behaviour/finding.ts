@@ -19,7 +19,7 @@ export type ChangedFigure = {
   subject: string;
   /** How many pairs show it. */
   pairs: number;
-  /** Whether the release's own edits hold the new value or took the old one out. Missing without edits. */
+  /** Whether the edits bring in the new value, or take out the old one and bring no other. Missing without edits. */
   explained?: boolean;
   examples: Example[];
 };

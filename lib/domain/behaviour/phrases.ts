@@ -92,7 +92,6 @@ export function choosePhrases(search: PhraseSearch, seeds: Seed[], most: number)
     steps += Math.min(cost, MOST.steps / 10);
     if (cost > MOST.steps / 2) return;
     const trimmed = trimEdges(sides, place ? grown : trimContext(sides, grown));
-
     if (!trimmed) return;
     const phrase = place ? where(trimmed, (at) => isPlaced(table, at, trimmed.length, place)) : trimmed;
     const strength = scoreOf(untold(trimmed, place), ODDS.line, repliesAround(table, trimmed, told, place));

@@ -2,7 +2,7 @@ import type { Comparison } from './comparison';
 import type { FigureChange } from './figure-changes';
 import { type Phrase, phraseAt, repliesWith } from './phrase';
 import type { Span } from './phrase-search';
-import { markTold } from './phrases';
+import { type ChangedPhrase, markTold } from './phrases';
 import { spanAt, textAt } from './quote';
 import type { Reading } from './read';
 import { type TokenTable, tokensIn } from './token-table';
@@ -63,8 +63,15 @@ function cutOut(text: string, spans: Span[]): string {
 export type Rest = ReturnType<typeof withoutPhrases>;
 
 /** The replies without the phrases found. One that held nothing else is undefined. */
-export function withoutPhrases(table: TokenTable, { liveTotal }: Comparison, readings: Reading[], phrases: Phrase[]) {
-  const found = phrases.flatMap(({ at, length }) => Array.from(at, (start) => spanAt(table, start, length)));
+export function withoutPhrases(
+  table: TokenTable,
+  { liveTotal }: Comparison,
+  readings: Reading[],
+  phrases: ChangedPhrase[],
+) {
+  const found = phrases.flatMap(({ phrase: { at, length } }) =>
+    Array.from(at, (start) => spanAt(table, start, length)),
+  );
   const spans = readings.map((): Span[] => []);
   for (const span of found) spans[span.reply]?.push(span);
   const rests = readings.map(({ plain }, reply) => cutOut(plain, spans[reply] ?? []));
