@@ -1,6 +1,7 @@
 import { sum } from '../statistics/averages';
 import { correctedRate, type Weighted, weightedShare } from '../statistics/corrected-rate';
 import type { Estimate } from '../statistics/wilson';
+import { takeWeighted } from './draw';
 
 /** The turns of one arm to which one model gave one verdict. Within it, each is as likely to be labelled as any other. */
 export type Stratum = {
@@ -33,18 +34,29 @@ export function ratesOf(strata: Stratum[]): Rates {
 }
 
 /** `given` counts its turns that are labelled or with somebody now, and `priority` is its claim on the labels. */
-export type QueuedStratum = { judged: boolean; given: number; priority: number };
+export type QueuedStratum = Pick<Stratum, 'judged' | 'verdicts'> & { given: number; priority: number };
+
+/** Trust needs as many labels on flagged turns as on others. Later ones narrow the rate most if they follow the verdicts. */
+const EVEN_LABELS = 50;
+const LEAST_SHARE = 0.25;
 
 /**
- * Where the queue takes its next turn. About half are flagged, however rare that is, in an order that gives no verdict
- * away. No answer has a say in it, so the share that is labelled in each stratum is a known rate.
+ * Where the queue takes its next turn. At first about half are flagged, however rare that is, in an order that gives no
+ * verdict away. No answer has a say in it, so the share that is labelled in each stratum is a known rate.
  */
 export function nextStratum<One extends QueuedStratum>(open: One[], random: () => number): One | undefined {
+  const givenIn = (strata: One[]) => sum(strata.map(({ given }) => given));
+  const later = Math.max(0, givenIn(open) - EVEN_LABELS);
+  function lagOf(side: One[]) {
+    const share = Math.max(LEAST_SHARE, sum(side.map(sizeOf)) / sum(open.map(sizeOf)));
+    return ((EVEN_LABELS / 2 + later * share) / (givenIn(side) + 3)) ** 3;
+  }
   const sides = [true, false].map((verdict) => open.filter(({ judged }) => judged === verdict));
-  const [flagged = 0, unflagged = 0] = sides.map((side) =>
-    side.length ? (sum(side.map(({ given }) => given)) + 3) ** -3 : 0,
-  );
-  const side = sides[random() * (flagged + unflagged) < flagged ? 0 : 1] ?? [];
   const claim = ({ priority, given }: One) => priority / (2 * given + 1);
-  return side.toSorted((one, other) => claim(other) - claim(one))[0];
+  const side = takeWeighted(
+    sides.filter(({ length }) => length),
+    lagOf,
+    random,
+  );
+  return side?.toSorted((one, other) => claim(other) - claim(one))[0];
 }

@@ -31,14 +31,15 @@ export const readComparisons = (db: Transaction, project: string, { id, number }
     number,
   );
 
-/** The model that gave a prompt's latest verdict, or without a prompt, most of the latest ones. */
+/** The model that gave a prompt's latest verdict. Of several prompts, that of the most judged. */
 export async function readUsualModel(db: Transaction, number: number, { environment, prompt }: Place = {}) {
   const [usual] = await select<{ model: string | null }>(
     db,
     `SELECT mode() WITHIN GROUP (ORDER BY model) AS model FROM (
-      SELECT model FROM "Judgement" WHERE number = $1 AND met IS NOT NULL AND origin <> 'label'
-        AND environment = coalesce($2, environment) AND prompt = coalesce($3, prompt)
-      ORDER BY "startedAt" DESC LIMIT ${prompt ? 1 : RECENT_VERDICTS}) AS latest`,
+      SELECT first_value(model) OVER (PARTITION BY environment, prompt ORDER BY "startedAt" DESC) AS model FROM (
+        SELECT * FROM "Judgement" WHERE number = $1 AND met IS NOT NULL AND origin <> 'label'
+          AND environment = coalesce($2, environment) AND prompt = coalesce($3, prompt)
+        ORDER BY "startedAt" DESC LIMIT ${RECENT_VERDICTS}) AS latest) AS judges`,
     number,
     environment ?? null,
     prompt ?? null,
