@@ -3,6 +3,7 @@ import { useRouter } from 'next/navigation';
 import { FEWEST_LABELS, LEAST_AGREEMENT } from '@/lib/domain/judge/agreement';
 import { hrefTo } from '../api';
 import { useMessages } from '../i18n';
+import { useDefinitions } from '../known-ratios/use-ratios';
 import { Badge, Button, Callout, Card } from '../ui';
 import { IntervalBar, Scale } from './interval-bar';
 import type { Report } from './judge-state';
@@ -59,6 +60,8 @@ export function AgreementCard({ id, report }: { id: string; report: Report }) {
   const router = useRouter();
   const { agreement, otherJudges, seen } = report;
   const { trust, missing, model } = agreement;
+  const isOnlyCharted = useDefinitions()?.find((one) => one.id === id)?.worse === 'neither';
+  const hint = trust === 'unmeasured' ? t.unmeasuredHint(missing) : t[`${trust}Hint`];
   return (
     <Card
       title={
@@ -67,7 +70,7 @@ export function AgreementCard({ id, report }: { id: string; report: Report }) {
           <TrustBadge trust={trust} />
         </>
       }
-      description={trust === 'unmeasured' ? t.unmeasuredHint(missing) : t[`${trust}Hint`]}
+      description={isOnlyCharted ? t.onlyCharted : hint}
       actions={
         <Button
           variant={trust === 'unmeasured' ? 'primary' : 'secondary'}

@@ -2,7 +2,7 @@
 
 import { Check, CircleCheckBig, SkipForward, Undo2, X } from 'lucide-react';
 import Link from 'next/link';
-import { useEffect, useEffectEvent } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import { useRouteId } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { ownRatioHref, useRatios } from '../known-ratios/use-ratios';
@@ -33,10 +33,19 @@ function useKeys(actions: Record<string, () => void>) {
   }, []);
 }
 
-function QueueProgress({ id, agreement, labelled }: { id: string; agreement: Report['agreement']; labelled: number }) {
+/** A figure that moved with each label would tell whether the judge had agreed, and invite an undo. */
+const LABELS_PER_UPDATE = 5;
+
+function QueueProgress({ id, ...now }: { id: string; agreement: Report['agreement']; labelled: number }) {
   const t = useMessages(judgeMessages);
-  const { trust, missing, flagged, unflagged } = agreement;
-  const labels = flagged.labels + unflagged.labels;
+  const [shown, setShown] = useState(now);
+  const { labelled } = now;
+  const since = labelled - shown.labelled;
+  const { trust, flagged, unflagged } = shown.agreement;
+  const isDue = !labelled || since >= Math.min(LABELS_PER_UPDATE, shown.agreement.missing);
+  if (now.agreement !== shown.agreement && (isDue || now.agreement.trust === 'good')) setShown(now);
+  const missing = Math.max(1, shown.agreement.missing - since);
+  const labels = flagged.labels + unflagged.labels + since;
   const words = { good: t.enough, poor: t.enoughPoor, unmeasured: t.toGo(missing) }[trust];
   return (
     <div className="flex flex-col gap-1.5">
@@ -127,7 +136,7 @@ function LabelQueue({ id }: { id: string }) {
 
   return (
     <div className="mx-auto flex min-h-[calc(100dvh-3rem)] w-full max-w-3xl flex-col gap-4 px-4 pt-4 md:px-8 md:pt-7 lg:min-h-dvh">
-      <PageHeader title={t.label} description={t.queueHint} back={{ href: ownRatioHref(id), label: name }} />
+      <PageHeader title={t.labelling} description={t.queueHint} back={{ href: ownRatioHref(id), label: name }} />
       {agreement && (
         <QueueProgress
           id={id}

@@ -2,6 +2,7 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { BookCheck, BookPlus } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { meaningOfHeading } from '@/lib/domain/corpus/case-headings';
+import { cellFault } from '@/lib/domain/corpus/limits';
 import { historyCell } from '@/lib/domain/corpus/row';
 import { maskPersonalData } from '@/lib/domain/detectors/personal';
 import { isObservedPrompt } from '@/lib/domain/observed/ids';
@@ -47,7 +48,8 @@ export function MakeCase({ id, turn, label }: Props) {
         [heading]: t.rubric(holds, definition?.judge ?? ''),
       };
       const added = api.call('PATCH /corpora/{id}/rows', { id: corpus, add: [{ _id, cells, requestId }] });
-      await added.catch(unless('invalid_row'));
+      // Of the two reasons to refuse this row, only a taken id is no failure.
+      await (cellFault(cells) ? added : added.catch(unless('invalid_row')));
     },
     onSuccess: () =>
       toast.success(t.caseAdded(corpus), {

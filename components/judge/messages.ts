@@ -79,6 +79,10 @@ export const judgeMessages = defineMessages({
   poor: { en: 'Often wrong', zh: '常常判错' },
   unmeasured: { en: 'Not yet trusted', zh: '尚待核对' },
   goodHint: { en: 'This ratio can roll a release back.', zh: '这个比率可以触发自动回滚。' },
+  onlyCharted: {
+    en: 'This ratio is only charted. Labels show how far to believe it.',
+    zh: '这个比率只看图表。标注可以告诉你它有多可信。',
+  },
   poorHint: {
     en: 'This ratio only alerts. Read where they differ, and reword the sentence: your labels are kept.',
     zh: '这个比率只会告警，不会触发回滚。请查看有分歧的对话，再修改描述，已有的标注会保留。',
@@ -131,6 +135,7 @@ export const judgeMessages = defineMessages({
     zh: '在这里标注只用于衡量模型判断得准不准，不参与比率的校正。',
   },
 
+  labelling: { en: 'Label turns', zh: '人工标注' },
   isItTrue: { en: 'Is this true of the reply?', zh: '这条回复符合下面的描述吗？' },
   queueHint: {
     en: "Turns are drawn at random, and the judge's verdict is hidden.",

@@ -10,6 +10,7 @@ export type Answer = 'yes' | 'no' | 'skip';
 
 /** The turn that is shown, and those that are loaded behind it. */
 const AHEAD = 3;
+const MOST_UNSENT = 50;
 const WHEN_EMPTY_MS = 5000;
 
 type Queue = {
@@ -44,7 +45,7 @@ export function useQueue(id: string) {
     const before = latest.current;
     if (before.turns.length >= AHEAD) return;
     // Answers that are still on their way are before this person too.
-    const except = [...before.turns, ...before.answered.slice(-AHEAD).map(({ turn }) => turn)].map(
+    const except = [...before.turns, ...before.answered.slice(-MOST_UNSENT).map(({ turn }) => turn)].map(
       (turn) => turn.requestId,
     );
     try {

@@ -99,6 +99,16 @@ describe.concurrent('with a large budget', () => {
     await reportSays(name, { state: 'judging', seen: { flagged: 1 } });
   });
 
+  test('past turns that waited for a failing model go to the next one', async () => {
+    shop.judges.gone = () => ({ status: 404 });
+    await shop.ship('moved', 'gone');
+    await shop.sayAll('moved', many(3, '退款'));
+    await shop.define('moved', '“退款”', ['moved']);
+    await reportSays('moved', { state: 'failing' });
+    await shop.ship('moved');
+    await reportSays('moved', { state: 'judging', backlog: null, seen: { verdicts: 3 } });
+  });
+
   test('the practice model cannot judge', async () => {
     await shop.ship('practice', '', { model: { use: 'practice/nearest' } });
     await shop.define('practised', '“退款”', ['practice']);
@@ -257,7 +267,7 @@ test("a canary's conversations are judged whole, on both arms alike, by the live
   await savePrompt(admin, shop.prompt('trial', 'candidate'));
   const { id } = await ok(admin.post('/releases', { prompt: 'trial', environment: 'staging' }));
   await ok(admin.post(`/releases/${id}/start`));
-  await reins.sql('UPDATE "JudgeBudget" SET "dueAt" = 1e15');
+  await ok(admin.put('/judge', { perDay: 0, ratiosOnly: true }));
   const users = many(90, 'user');
   for (const turn of ['opening', 'following'])
     await Promise.all(users.map((user) => shop.say('trial', `trial ${turn}`, { user, reins: { conversation: user } })));
@@ -266,6 +276,7 @@ test("a canary's conversations are judged whole, on both arms alike, by the live
     ({ arm }) => arm === 'canary',
   );
   expect(length).toBeGreaterThan(0);
+  await reins.sql('UPDATE "JudgeBudget" SET "perDay" = 100000, "dueAt" = 1e15');
   await judged('trial', 2 * length);
   const conversations = await reins.sql(`
     SELECT arm, count(*)::int AS turns FROM "LateMeasure" JOIN "Turn" USING ("requestId") WHERE prompt = 'trial' GROUP BY arm, "user"`);

@@ -5,7 +5,7 @@ import { task } from '@/lib/serving/platform/background';
 import { AHEAD, payFor } from './budget';
 import { AT_ONCE, type JudgedDefinition, type Round } from './round';
 import { LAST_LABELS } from './trust';
-import { IS_JUDGEABLE, judgesOf, ofPrompts, SERVED_COLUMNS, type ServedTurn, withJudges } from './turns';
+import { IS_JUDGEABLE, type Judges, judgesOf, ofPrompts, SERVED_COLUMNS, type ServedTurn, withJudges } from './turns';
 import { type Asked, addJudgements, judgeTurn, MOST_TRIES } from './verdicts';
 
 const PAST = { turns: 200, ms: 7 * DAY_MS, mostRead: 20_000 };
@@ -55,11 +55,25 @@ async function readLabelled(db: Database, project: string, definition: JudgedDef
   return turns.filter(({ prompt }) => appliesTo(definition, prompt));
 }
 
+/** Turns that wait for a model which no longer judges their prompt, perhaps because it failed, go to the one that does. */
+async function handOver(db: Database, project: string, judges: Judges) {
+  const waiting = await db.judgement.findMany({
+    where: { project, dueAt: { not: null } },
+    omit: { reason: true, user: true, conversation: true },
+  });
+  for (const { number, origin, ...turn } of await withJudges(judges, waiting)) {
+    if (turn.judge === turn.model) continue;
+    await addJudgements(db, { ...turn, numbers: [number] }, origin === 'past' ? origin : 'label');
+    await db.judgement.deleteMany({ where: { number, requestId: turn.requestId, model: turn.model, met: null } });
+  }
+}
+
 /** Queues a new definition's past turns, and the labelled turns of all. It is safe to repeat. */
 export const fillBacklog = task({
   name: 'judge.fill-backlog',
   async run({ project, definitions }: { project: string; definitions: JudgedDefinition[] }, db) {
     const judges = judgesOf(db, project);
+    await handOver(db, project, judges);
     for (const definition of definitions.filter(({ retiredAt }) => !retiredAt)) {
       const { number } = definition;
       async function queue(turns: ServedTurn[], origin: 'past' | 'label') {

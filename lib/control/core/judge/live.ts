@@ -46,7 +46,9 @@ async function toAsk<Turn extends CanaryTurn>(round: Round, turns: Turn[]): Prom
         (one) => appliesTo(one, turn.prompt) && one.createdAt <= turn.startedAt && (turn.canary || !one.retiredAt),
       )
       .map(({ number }) => number);
-    return numbers.length && round.backoff.allows(turn.judge) ? { ...turn, numbers } : [];
+    return numbers.length && turn.startedAt <= round.readAt && round.backoff.allows(turn.judge)
+      ? { ...turn, numbers }
+      : [];
   });
 }
 

@@ -16,6 +16,8 @@ export type Round = {
   services: Services;
   project: string;
   definitions: JudgedDefinition[];
+  /** When they were read. A later turn may have more. */
+  readAt: Date;
   judges: Judges;
   backoff: Backoff;
   signal: AbortSignal;

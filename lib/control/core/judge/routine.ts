@@ -44,8 +44,17 @@ async function judgeProject(services: Services, project: string, state: ProjectS
   const { db } = services;
   const budget = await requireBudget(db, project);
   if (!AHEAD.now(budget, Date.now())) return;
+  const readAt = new Date();
   const definitions = await readJudgedDefinitions(db, project);
-  const round = { services, project, definitions, judges: judgesOf(db, project), backoff: state.backoff, signal };
+  const round = {
+    services,
+    project,
+    definitions,
+    readAt,
+    judges: judgesOf(db, project),
+    backoff: state.backoff,
+    signal,
+  };
   await makeCalls(await drawLive(round, budget));
   if (definitions.length === 0) return;
   await refillBacklog(round, state);

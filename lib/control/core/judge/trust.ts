@@ -14,14 +14,11 @@ export const LAST_LABELS = `
   SELECT DISTINCT ON ("requestId") * FROM "Label"
   WHERE project = $1 AND ratio = $2 AND number <= $3 AND met IS NOT NULL ORDER BY "requestId", number DESC`;
 
-export type ComparedTurn = Comparison &
-  Record<'requestId' | 'model' | 'environment' | 'prompt' | 'bundle' | 'origin', string> & { startedAt: Date };
-
 /** Labels beside the verdicts on the same turns, the latest first. Neither holds text, so both outlive the turn. */
 export const readComparisons = (db: Transaction, project: string, { id, number }: Judged) =>
-  select<ComparedTurn>(
+  select<Comparison & { model: string }>(
     db,
-    `SELECT label."requestId", label."startedAt", label.met, verdict.met AS judged, model, environment, prompt, bundle, origin,
+    `SELECT label.met, verdict.met AS judged, model,
       CASE WHEN label.number <> $3 OR (drawn AND origin = 'label') THEN 'carried' WHEN drawn THEN 'drawn' ELSE 'picked' END AS source
     FROM (${LAST_LABELS}) AS label
     JOIN "Judgement" AS verdict ON verdict.number = $3 AND verdict."requestId" = label."requestId" AND verdict.met IS NOT NULL
