@@ -1,5 +1,4 @@
 import Link from 'next/link';
-import { shorten } from '@/lib/domain/wording';
 import { FRESH, type Item, useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { useRatios } from '../known-ratios/use-ratios';
@@ -10,9 +9,6 @@ type Bundles = Item<'GET /ratios'>[];
 
 const BUILT_IN_SHOWN = ['emoji', 'repeat', 'error'];
 const OWN_SHOWN = 3;
-const LONGEST_NAME = 16;
-/** The least width at which each column of a ratio shows. */
-const WIDTHS = [undefined, undefined, 'sm', 'md', 'lg', 'lg'] as const;
 const sum = (bundles: Bundles, of: (bundle: Bundles[number]) => number) =>
   bundles.reduce((total, bundle) => total + of(bundle), 0);
 const partOf = (bundles: Bundles, id: string, part: 'count' | 'total') =>
@@ -40,6 +36,12 @@ export function TrafficSection() {
     .sort((a, b) => partOf(all ?? [], b.id, 'count') - partOf(all ?? [], a.id, 'count'));
   const shown = [...own.slice(0, OWN_SHOWN), ...known.filter(({ id }) => BUILT_IN_SHOWN.includes(id))];
 
+  /** The least width at which a column shows. A phone has room for two short names, or one of a team's own. */
+  function widthOf(id: string, at: number) {
+    if (own.length === 0) return id === 'repeat' ? ('sm' as const) : undefined;
+    return at === 0 ? undefined : id === 'error' ? ('sm' as const) : ('lg' as const);
+  }
+
   function share(bundles: Bundles, id: string) {
     const total = partOf(bundles, id, 'total');
     return total ? format.percent(partOf(bundles, id, 'count') / total) : '–';
@@ -64,9 +66,13 @@ export function TrafficSection() {
           { header: t.prompt, className: 'w-2/5 font-medium', cell: ({ prompt }) => prompt },
           { header: t.turns, align: 'right', cell: ({ bundles }) => format.number(turnsOf(bundles)) },
           ...shown.map(({ id, name }, at) => ({
-            header: shorten(name[locale], LONGEST_NAME),
+            header: (
+              <span title={name[locale]} className="ml-auto block w-fit max-w-32 truncate">
+                {name[locale]}
+              </span>
+            ),
             align: 'right' as const,
-            from: WIDTHS[at],
+            from: widthOf(id, at),
             cell: ({ bundles }: { bundles: Bundles }) => share(bundles, id),
           })),
         ]}

@@ -62,7 +62,7 @@ export const alertMessages = defineMessages({
   seeReplies: { en: 'See the replies', zh: '查看回复' },
 
   receivers: { en: 'Receivers', zh: '接收方' },
-  rules: { en: 'Rules', zh: '规则' },
+  rules: { en: 'Built-in rules', zh: '内置规则' },
   rulesHint: {
     en: 'Each needs enough turns to rule out chance. "Usual" is the past day, before the guards.',
     zh: '每条规则都需要足够的样本来排除偶然。“平时”指过去一天、防护处理前的数值。',

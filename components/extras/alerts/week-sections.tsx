@@ -22,8 +22,8 @@ export function OwnRatios({ ratios }: { ratios: Ratios }) {
             header: t.ownRatio,
             className: 'w-full max-w-0',
             cell: ({ name, verdict }) => (
-              <span className="flex items-center gap-2">
-                <span className="truncate font-medium">{name}</span>
+              <span className="flex flex-wrap items-center gap-x-2 py-1">
+                <span className="wrap-anywhere whitespace-normal font-medium">{name}</span>
                 {verdict !== 'unclear' && <Badge tone={verdict === 'worse' ? 'danger' : 'ok'}>{t[verdict]}</Badge>}
               </span>
             ),

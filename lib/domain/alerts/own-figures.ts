@@ -23,9 +23,10 @@ function moveOf(now: Week, before: Week) {
 export function ownFiguresOf(ratios: KnownRatio[], weeks: { now: Figures[]; before: Figures[] }) {
   return ratios
     .filter(({ kind }) => kind !== 'builtIn')
-    .map(({ id, name, worse }) => {
+    .map(({ id, name, kind, worse }) => {
       const [now, before] = [totalOf(weeks.now, id), totalOf(weeks.before, id)];
-      const move = moveOf(now, before);
+      // An event that the app did not report the week before has no past.
+      const move = kind === 'event' && before.count === 0 ? 0 : moveOf(now, before);
       const isClear = worse !== 'neither' && Math.abs(move) > 3;
       const verdict = !isClear
         ? ('unclear' as const)
