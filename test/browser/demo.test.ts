@@ -58,14 +58,14 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     return member;
   }
 
-  async function sendCustomers(count) {
+  async function sendCustomers(count, { prompt = shops[0].prompt, shop = shops[0], name = 'guest' } = {}) {
     const engineer = await signIn('engineer');
     const { key } = await ok(engineer.post('/keys', { name: 'test', scope: 'runtime', environment: 'production' }));
     const app = createSession(() => demo.url, { authorization: `Bearer ${key}` });
-    const { items } = await ok(viewer.get(`/corpora/${shops[0].examples}/rows`));
+    const { items } = await ok(viewer.get(`/corpora/${encodeURIComponent(shop.examples)}/rows`));
     for (const [at, { input }] of items.slice(0, count).entries()) {
       const messages = [{ role: 'user', content: input }];
-      await ok(app.post('/v1/chat/completions', { model: 'coffee-support', user: `guest-${at}`, messages }));
+      await ok(app.post('/v1/chat/completions', { model: prompt, user: `${name}-${at}`, messages }));
     }
   }
 
@@ -112,6 +112,48 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     await press('Roll back', page.getByRole('dialog'));
     await guide.getByRole('link', { name: 'Read the audit log' }).click();
     await page.getByText('Sam Rivera rolled back release').waitFor();
+    expect(browser.errors).toEqual([]);
+    await browser.recycle(page);
+  });
+
+  test('the second story leads, in Chinese, from a change that no ratio sees to a canary that rolls back by itself', async () => {
+    const shop = shops.find(({ language }) => language === 'zh');
+    const customers = (name) => sendCustomers(60, { prompt: shop.salesPrompt, shop, name });
+    await customers('earlier');
+    const page = await browser.page(await signIn('business'), { locale: 'zh-CN' });
+    const guide = page.getByRole('region', { name: '演示向导' });
+    const reach = (name) => hurry(page, guide.getByRole('heading', { name }).waitFor());
+    const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
+
+    await page.goto('/');
+    await press('故事');
+    await page.locator('[role^=menuitem]', { hasText: '没人在盯的变化' }).click();
+    await guide.getByRole('link', { name: '打开发布' }).click();
+    await press('开始沙盒测试');
+    await reach('看看有何变化');
+    await page.getByText('请加店长微信').first().waitFor();
+    await page.screenshot({ path: '/tmp/p/d1.png', fullPage: true });
+    await page.getByRole('button', { name: '设为比率', exact: true }).first().click();
+
+    await reach('假装没看见');
+    await press('签字');
+    await page.screenshot({ path: '/tmp/p/d2.png' });
+    await press('签字', page.getByRole('dialog'));
+    await press('切换为 Sam Rivera（工程师）');
+    await guide.getByRole('button', { name: '角色：工程师' }).waitFor();
+    await press('签字');
+    await press('签字并开始', page.getByRole('dialog'));
+    await reach('看着灰度');
+    await page.screenshot({ path: '/tmp/p/d3.png', fullPage: true });
+
+    // The demo's own customers would take a minute.
+    for (const name of ['a', 'b', 'c']) await customers(name);
+    await reach('它自己回滚了');
+    expect(await guide.innerText()).toContain('请加店长微信');
+    await page.screenshot({ path: '/tmp/p/d4.png', fullPage: true });
+    await guide.getByRole('link', { name: '查看图表' }).click();
+    await page.waitForTimeout(3000);
+    await page.screenshot({ path: '/tmp/p/d5.png', fullPage: true });
     expect(browser.errors).toEqual([]);
     await browser.recycle(page);
   });
