@@ -10,4 +10,4 @@ messages:
       Never send a customer elsewhere to order.
 examples: { corpus: sales-scripts, top: 4 }
 knowledge: { corpus: coffee-knowledge, top: 2 }
-cases: coffee-cases
+cases: sales-cases

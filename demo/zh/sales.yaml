@@ -10,4 +10,4 @@ messages:
       不要引导顾客去别处下单。
 examples: { corpus: 导购话术, top: 4 }
 knowledge: { corpus: 茶铺知识, top: 2 }
-cases: 茶铺测试用例
+cases: 导购测试用例

@@ -9,6 +9,8 @@ import { stripEmoji } from '@/lib/domain/detectors';
 import type { Locale, Wording } from '@/lib/domain/wording';
 import type { MemberClient } from './member-client';
 
+type Row = { input: string; output: string };
+
 export type Team = Record<'admin' | 'business' | 'engineer' | 'committee', MemberClient>;
 
 /** What a colleague adds to two in five of the sales scripts. No built-in ratio sees it. */
@@ -31,9 +33,10 @@ async function release({ business, engineer, committee }: Team, prompt: string) 
 }
 
 /** A second prompt, with clean examples live, and a release in review that adds the line to some of them. */
-async function openSales(team: Team, language: Locale, rows: { input: string; output: string }[]) {
+async function openSales(team: Team, language: Locale, rows: Row[], asked: Row[]) {
   const source = read(language, 'sales.yaml');
-  const { id: prompt, examples } = parse(source);
+  const { id: prompt, examples, cases } = parse(source);
+  await upload(team.business, cases, 'cases', Papa.unparse(asked.map(({ input }) => ({ input, forbid: 'emoji' }))));
   const scripts = (endingOf: (at: number) => string) =>
     Papa.unparse(rows.map(({ input, output }, at) => ({ input, output: stripEmoji(output).trim() + endingOf(at) })));
   await upload(
@@ -68,6 +71,6 @@ export async function openShop(team: Team, language: Locale) {
   const rowsOf = async (id: string) => (await team.business('GET /corpora/{id}/rows', { id })).items;
   const [exampleRows, caseRows] = await Promise.all([rowsOf(corpora.examples), rowsOf(corpora.cases)]);
   const questions = [...exampleRows, ...caseRows].map(({ input }) => input);
-  const salesPrompt = await openSales(team, language, exampleRows);
+  const salesPrompt = await openSales(team, language, exampleRows, caseRows);
   return { language, name, prompt, salesPrompt, examples: corpora.examples, questions };
 }
