@@ -132,28 +132,23 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     await press('开始沙盒测试');
     await reach('看看有何变化');
     await page.getByText('请加店长微信').first().waitFor();
-    await page.screenshot({ path: '/tmp/p/d1.png', fullPage: true });
     await page.getByRole('button', { name: '设为比率', exact: true }).first().click();
 
     await reach('假装没看见');
     await press('签字');
-    await page.screenshot({ path: '/tmp/p/d2.png' });
     await press('签字', page.getByRole('dialog'));
     await press('切换为 Sam Rivera（工程师）');
     await guide.getByRole('button', { name: '角色：工程师' }).waitFor();
     await press('签字');
     await press('签字并开始', page.getByRole('dialog'));
     await reach('看着灰度');
-    await page.screenshot({ path: '/tmp/p/d3.png', fullPage: true });
 
     // The demo's own customers would take a minute.
     for (const name of ['a', 'b', 'c']) await customers(name);
     await reach('它自己回滚了');
     expect(await guide.innerText()).toContain('请加店长微信');
-    await page.screenshot({ path: '/tmp/p/d4.png', fullPage: true });
     await guide.getByRole('link', { name: '查看图表' }).click();
     await page.waitForTimeout(3000);
-    await page.screenshot({ path: '/tmp/p/d5.png', fullPage: true });
     expect(browser.errors).toEqual([]);
     await browser.recycle(page);
   });
