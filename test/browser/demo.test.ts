@@ -148,7 +148,7 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     await reach('它自己回滚了');
     expect(await guide.innerText()).toContain('请加店长微信');
     await guide.getByRole('link', { name: '查看图表' }).click();
-    await page.waitForTimeout(3000);
+    await page.getByText('最近符合的对话').waitFor();
     expect(browser.errors).toEqual([]);
     await browser.recycle(page);
   });

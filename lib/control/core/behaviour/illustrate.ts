@@ -17,6 +17,8 @@ export type Illustrated = Pick<Located, 'finding' | 'guards'> & {
   figureExamples: Examples[];
   carriers: Carrier[];
   caution?: Caution;
+  /** Its phrase is in no row, prompt or reply to a case. */
+  isFromTurns?: boolean;
 };
 
 /** `bundles` lacks a side whose calls were passed through. */
@@ -41,8 +43,12 @@ function withCounterpart(example: Example, finding: Finding, replies: Replies): 
   return { ...example, [other]: nearest?.at };
 }
 
-function cautionOf(finding: Finding, replies: Replies, carriers: Carrier[]): Caution | undefined {
-  if (finding.kind !== 'phrase') return;
+function originOf(
+  finding: Finding,
+  replies: Replies,
+  carriers: Carrier[],
+): Pick<Illustrated, 'caution' | 'isFromTurns'> {
+  if (finding.kind !== 'phrase') return {};
   const find = phraseFinder(finding.text);
   const told = [...replies.live, ...replies.candidate].filter(({ reply }) => find(reply).length);
   // The phrase may hold only a part of a number or an address.
@@ -50,10 +56,10 @@ function cautionOf(finding: Finding, replies: Replies, carriers: Carrier[]): Cau
     const spans = find(reply);
     return findPersonalData(reply).some((data) => spans.some(({ start, end }) => start < data.end && data.start < end));
   }
+  const isFromTurns = carriers.length === 0 && told.every(({ requestId }) => requestId);
   if (findPersonalData(finding.text).length || told.some(({ reply }) => overlapsPersonalData(reply)))
-    return 'personal_data';
-  const isCommon = carriers.length > 0 || told.some(({ requestId }) => !requestId) || countCustomers(told) > 1;
-  return isCommon ? undefined : 'one_customer';
+    return { isFromTurns, caution: 'personal_data' };
+  return { isFromTurns, caution: isFromTurns && countCustomers(told) <= 1 ? 'one_customer' : undefined };
 }
 
 async function carriersBySide(db: Database, found: Located[], { project, bundles }: Setting) {
@@ -93,6 +99,6 @@ export async function illustrate(db: Database, found: Located[], setting: Settin
     const carriers = (finding.kind === 'phrase' && carrying[strongerSide(finding)]?.get(finding.text)) || [];
     const pairs = finding.examples.map((example) => withCounterpart(example, finding, replies));
     const examples = figureExamples[0] ?? quote(pairs, (text) => marksOf(finding, text));
-    return { finding, guards, examples, figureExamples, carriers, caution: cautionOf(finding, replies, carriers) };
+    return { finding, guards, examples, figureExamples, carriers, ...originOf(finding, replies, carriers) };
   });
 }

@@ -12,7 +12,8 @@ import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition'
 import { shorten, type Wording } from '@/lib/domain/wording';
 import { readDefinitions } from '@/lib/serving/ratios/definitions';
 import { strongerSide } from './compare';
-import type { Caution, RatioOffer } from './schema';
+import type { Illustrated } from './illustrate';
+import type { RatioOffer } from './schema';
 
 const NAMED_CHARACTERS = 60;
 
@@ -67,7 +68,14 @@ export async function offerRatios({ db, project }: Context, prompt: string) {
       if (!definitions.some((taken) => taken.id === id)) return id;
     }
   }
-  return (finding: Finding, caution?: Caution): RatioOffer | undefined => {
+  // A name goes into chat messages and signed reports, which quote no real turn.
+  const place = definitions.filter(({ id }) => id.startsWith('phrase-')).length + 1;
+  const unquoted = { en: `Phrase ${place} from real turns`, zh: `真实对话中的说法 ${place}` };
+  return ({
+    finding,
+    caution,
+    isFromTurns,
+  }: Pick<Illustrated, 'finding' | 'caution' | 'isFromTurns'>): RatioOffer | undefined => {
     const rule = ruleOfFinding(finding);
     if (!rule) return;
     const watching = covering.find((definition) => watches(definition, finding, rule));
@@ -77,7 +85,7 @@ export async function offerRatios({ db, project }: Context, prompt: string) {
       id: watching?.id ?? freeId(finding),
       watched: !!watching,
       caution,
-      definition: { name: nameOf(finding, rule), prompts: [prompt], worse, ...rule },
+      definition: { name: isFromTurns ? unquoted : nameOf(finding, rule), prompts: [prompt], worse, ...rule },
     };
   };
 }

@@ -4,7 +4,7 @@ import { noteOfError } from '@/lib/adapters/transfer/reading/importer';
 import type { SourceFile } from '@/lib/adapters/transfer/reading/upload';
 import { requirePermission } from '@/lib/control/base/access/authorize';
 import type { Context } from '@/lib/control/base/operation';
-import { saveDefinition } from '@/lib/control/core/ratio-definitions/operations';
+import { requireEveryEnvironment, saveSettings } from '@/lib/control/core/ratio-definitions/save';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import { isObservedPrompt } from '@/lib/domain/observed/ids';
 import { itemWithin } from '@/lib/domain/project-files/layout';
@@ -29,9 +29,6 @@ export async function importRatios(db: Database, uploaded: SourceFile[], { previ
     files: [] as { path: string; format: 'reins' }[],
     rest: [] as SourceFile[],
   };
-  // This is a worker already, and has no turns of its own to record first.
-  const offload: Context['offload'] = async (inner, input) => inner.run(input, db);
-  const context = { ...author, db, offload, ports: { recorder: {} } } as Context;
   const definitions = await readDefinitions(db, author.project);
   const here = new Map(definitions.map(({ id, number: _, ...settings }) => [id, fingerprint('ratio', settings)]));
   for (const file of uploaded) {
@@ -50,7 +47,8 @@ export async function importRatios(db: Database, uploaded: SourceFile[], { previ
         continue;
       }
       requirePermission(author.actor, 'release:run');
-      if (!preview) await saveDefinition.handler({ ...settings, id, base: taken ? undefined : null }, context);
+      await requireEveryEnvironment(db, author);
+      if (!preview) await db.$transaction((tx) => saveSettings(tx, author, id, settings, taken ? undefined : null));
       here.set(id, item.fingerprint);
       done.items.push({ ...item, outcome: taken ? 'revised' : 'created', revisions: 1, source: file.text });
       if (settings.prompts?.some(isObservedPrompt))
