@@ -206,6 +206,7 @@ describe('week against week', () => {
     const week = await weekOf(id);
     expect(week).toMatchObject({ environment: 'staging', releases: [], models: [], questions: 'alike', tooFew: false });
     expect(week.items[0]).toMatchObject({ text: WECHAT, live: 0, candidate: 30, liveTotal: 90, carriers: [] });
+    expect(JSON.stringify(week.items[0].ratio.definition.name)).not.toContain(week.items[0].text);
     await ok(admin.put(`/ratio-definitions/${week.items[0].ratio.id}`, week.items[0].ratio.definition));
     expect(await weekOf(id, '&minutes=1440')).toMatchObject({ items: [], liveTotal: 0 });
 
