@@ -16,7 +16,7 @@ const ALLOWED = {
     prompts.diff prompts.get prompts.list prompts.owners prompts.revision prompts.revisions prompts.tags
     prompts.version providers.list quality.bundle quality.check quality.fix ratios.attribution ratios.list ratios.series
     ratio-definitions.get ratio-definitions.list
-    behaviour.sandbox behaviour.canary behaviour.periods reports.changes
+    behaviour.sandbox behaviour.canary behaviour.periods reports.changes judge.report
     ratios.triage releases.behind releases.checklist releases.comments releases.events releases.get releases.list
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
     sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn corpora.row-history
@@ -29,16 +29,17 @@ const ALLOWED = {
     write-ups.change write-ups.create write-ups.delete`,
   [`${EDITORS} legal key`]: `
     actions.get actions.list conversations.events feedback.list feedback.topics inbox.replies turns.get turns.list
-    turns.replay ratio-definitions.preview channels.messages observed.proof observed.text`,
+    turns.replay ratio-definitions.preview channels.messages observed.proof observed.text
+    judge.disagreements judge.turn`,
   [`${EDITORS} key`]: `
-    imports.create observed.adopt ratio-definitions.save ratio-definitions.remove
+    imports.create observed.adopt ratio-definitions.save ratio-definitions.remove judge.preview
     channels.remove-file channels.upload
     context.delete context.push corpora.create corpora.delete corpora.edit corpora.import corpora.preview corpora.restore
     prompts.delete prompts.restore prompts.save prompts.setOwners quality.unwaive quality.waive releases.close
     releases.create releases.keep releases.pause releases.plan releases.promotion releases.resume releases.rollback
     releases.start releases.testers retirements.check retirements.keep sandbox.cancel sandbox.estimate sandbox.resume
     sandbox.start variants.cancel variants.estimate variants.pick variants.start lineage.release-behind`,
-  [EDITORS]: 'actions.decide channels.hand-back inbox.acknowledge inbox.review releases.sign',
+  [EDITORS]: 'actions.decide channels.hand-back inbox.acknowledge inbox.review releases.sign judge.draw judge.label',
   'admin engineer key': 'judge.set models.change providers.test releases.percent releases.promote',
   'admin engineer':
     'alerts.check alerts.tune keys.create keys.list keys.revoke keys.rotate notices.list notices.resend',
