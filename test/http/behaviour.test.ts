@@ -35,6 +35,9 @@ const MODELS = {
   topical: (question) =>
     question.startsWith('怎么退货') ? '把包裹寄回仓库，签收以后原路退款给您。' : usualReply(question),
   upstream: usualReply,
+  plain: (question) => JSON.stringify({ text: usualReply(question) }),
+  keyed: (question) =>
+    JSON.stringify({ text: usualReply(question), ...(numberIn(question) % 3 ? {} : { coupon: numberIn(question) }) }),
 };
 
 let reins, shop, admin, viewer;
@@ -96,6 +99,14 @@ describe('a sandbox run', () => {
     await shop.ship('phoning', { model: 'phoning', cases });
     const { ratio, candidate } = saying(await changesOf(await shop.test('phoning', { cases })), '电话');
     expect([candidate, ratio.definition.worse, ratio.caution]).toEqual([0, 'down', 'personal_data']);
+  });
+
+  test('a new key of JSON is offered as a ratio that finds it', async () => {
+    await shop.ship('keyed', { model: 'plain', cases });
+    const { ratio } = saying(await changesOf(await shop.test('keyed', { model: 'keyed', cases })), 'coupon');
+    await shop.ship('keyed', { model: 'keyed', cases });
+    await shop.serve('keyed', asked(3));
+    expect((await ok(admin.post('/ratio-previews', ratio.definition))).ratio).toMatchObject({ count: 1, total: 3 });
   });
 
   test('finds nothing without a live version, in the same replies, or in failures', async () => {

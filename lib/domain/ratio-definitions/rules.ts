@@ -1,6 +1,6 @@
-import { extractJson, textValuesOf } from '../contract/json';
+import { extractJson, isJsonText, textValuesOf } from '../contract/json';
 import { searchLists } from '../detectors/words/many-lists';
-import { parseJson } from '../json';
+import { nestsDeeperThan, parseJson } from '../json';
 import { compileCondition } from '../prompt/languages/condition';
 import { type OwnMeasure, type Ratio, ratioOfOneTurn } from '../ratio/ratio';
 import { appliesTo } from './catalog';
@@ -17,9 +17,24 @@ export type RuledTurn = {
   facts?: Record<string, unknown>;
 };
 
+/** JSON that nests without end would overflow the stack, and its turn would never be recorded. */
+function jsonOf(reply: string) {
+  const json = parseJson(extractJson(reply));
+  return nestsDeeperThan(json, 64) ? undefined : json;
+}
+
+const STRINGS = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
+
+/** Where words are looked for. Of JSON that is its values: `{"refund": false}` does not say "refund". */
+export function wordsOfReply(reply: string) {
+  if (!isJsonText(reply)) return reply;
+  // With a mark between them, so that no word runs from one value into the next.
+  return textValuesOf(reply.replace(STRINGS, (string, colon) => (colon ? '"":' : string))).join(',');
+}
+
 /** The values of a condition on a reply. Few conditions ask for its JSON, which is dear to find. */
 export function scopeOfReply({ question, reply, actions, input = {}, facts = {} }: RuledTurn, withJson = true) {
-  return { reply, json: withJson ? parseJson(extractJson(reply)) : undefined, actions, question, input, facts };
+  return { reply, json: withJson ? jsonOf(reply) : undefined, actions, question, input, facts };
 }
 
 /** What a ratio is out of. `measured` is the turns that were judged or scored. */
@@ -67,8 +82,7 @@ export function compileRules(definitions: RatioDefinition[]): Rules {
     let found: Set<number> | undefined;
     return ({ definition, condition }: (typeof rules)[number]) => {
       if (condition) return condition.holds(scope);
-      // With a mark between them, so that no word runs from one value into the next.
-      found ??= new Set([...inReply(textValuesOf(turn.reply).join(',')), ...inQuestion(turn.question)]);
+      found ??= new Set([...inReply(wordsOfReply(turn.reply)), ...inQuestion(turn.question)]);
       return found.has(definition.number);
     };
   }

@@ -2,6 +2,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import { type Example, type Finding, findPhrase, phraseFinder, type Span } from '@/lib/domain/behaviour';
 import { FORMAT_PATTERNS } from '@/lib/domain/behaviour/formats';
 import { findPersonalData, similarity } from '@/lib/domain/detectors';
+import { wordsOfReply } from '@/lib/domain/ratio-definitions/rules';
 import { shorten } from '@/lib/domain/wording';
 import { findCarriers } from './carriers';
 import { bySide, countCustomers, type Located, type Replies, SIDES, type Side, strongerSide } from './compare';
@@ -19,6 +20,8 @@ export type Illustrated = Pick<Located, 'finding' | 'guards'> & {
   caution?: Caution;
   /** Its phrase is in no row, prompt or reply to a case. */
   isFromTurns?: boolean;
+  /** Its phrase is mostly a key of JSON, where a list of words does not look. */
+  isKey?: boolean;
 };
 
 /** `bundles` lacks a side whose calls were passed through. */
@@ -47,7 +50,7 @@ function originOf(
   finding: Finding,
   replies: Replies,
   carriers: Carrier[],
-): Pick<Illustrated, 'caution' | 'isFromTurns'> {
+): Pick<Illustrated, 'caution' | 'isFromTurns' | 'isKey'> {
   if (finding.kind !== 'phrase') return {};
   const find = phraseFinder(finding.text);
   const told = [...replies.live, ...replies.candidate].filter(({ reply }) => find(reply).length);
@@ -57,9 +60,10 @@ function originOf(
     return findPersonalData(reply).some((data) => spans.some(({ start, end }) => start < data.end && data.start < end));
   }
   const isFromTurns = carriers.length === 0 && told.every(({ requestId }) => requestId);
+  const isKey = 2 * told.filter(({ reply }) => find(wordsOfReply(reply)).length).length < told.length;
   if (findPersonalData(finding.text).length || told.some(({ reply }) => overlapsPersonalData(reply)))
-    return { isFromTurns, caution: 'personal_data' };
-  return { isFromTurns, caution: isFromTurns && countCustomers(told) <= 1 ? 'one_customer' : undefined };
+    return { isFromTurns, isKey, caution: 'personal_data' };
+  return { isFromTurns, isKey, caution: isFromTurns && countCustomers(told) <= 1 ? 'one_customer' : undefined };
 }
 
 async function carriersBySide(db: Database, found: Located[], { project, bundles }: Setting) {

@@ -8,6 +8,7 @@ import {
   ruleOfFinding,
   textOfFinding,
 } from '@/lib/domain/behaviour';
+import { patternOf } from '@/lib/domain/behaviour/quote';
 import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
 import { shorten, type Wording } from '@/lib/domain/wording';
 import { readDefinitions } from '@/lib/serving/ratios/definitions';
@@ -75,8 +76,11 @@ export async function offerRatios({ db, project }: Context, prompt: string) {
     finding,
     caution,
     isFromTurns,
-  }: Pick<Illustrated, 'finding' | 'caution' | 'isFromTurns'>): RatioOffer | undefined => {
-    const rule = ruleOfFinding(finding);
+    isKey,
+  }: Pick<Illustrated, 'finding' | 'caution' | 'isFromTurns' | 'isKey'>): RatioOffer | undefined => {
+    const rule = ruleOfFinding(
+      isKey && finding.kind === 'phrase' ? { ...finding, pattern: patternOf(finding.text) } : finding,
+    );
     if (!rule) return;
     const watching = covering.find((definition) => watches(definition, finding, rule));
     // The rule for length counts the replies that are as they are now.

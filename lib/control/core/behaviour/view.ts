@@ -12,7 +12,7 @@ export async function viewComparison<Given extends Comparison>(context: Context,
   const { locale } = context;
   const { found, ...rest } = comparison;
   const offerFor = await offerRatios(context, prompt);
-  const items = found.map(({ finding, figureExamples, caution, isFromTurns, ...shown }) => ({
+  const items = found.map(({ finding, figureExamples, caution, isFromTurns, isKey, ...shown }) => ({
     ...finding,
     ...shown,
     text: textOfFinding(finding),
@@ -22,7 +22,7 @@ export async function viewComparison<Given extends Comparison>(context: Context,
       sentence: describeFigure(figure)[locale],
       examples: figureExamples[at] ?? [],
     })),
-    ratio: offerFor({ finding, caution, isFromTurns }),
+    ratio: offerFor({ finding, caution, isFromTurns, isKey }),
   }));
   return { ...rest, items };
 }
