@@ -172,7 +172,8 @@ test("events and scores count by the app's latest word, also from before their d
     [2, 5, 2],
     [0.75, 2, 0.75],
   ]);
-  await report(0, { events: { converted: false } });
+  await report(0, { events: { converted: false }, scores: null });
+  expect((await ok(admin.get(`/turns/${ids[2]}`))).measures.sale).toEqual({ count: 1, total: 1, countBeforeGuards: 1 });
   expect([await behind('sale'), await behind('helpful')]).toEqual([[ids[2]], [ids[0], ids[2]]]);
   for (const feedback of [{ scores: { helpful: 5 } }, { events: { converted: 'yes' } }, { events: { 'a\0': true } }])
     expect((await app.post('/v1/feedback', { requestId: ids[0], ...feedback })).status).toBe(400);

@@ -33,7 +33,9 @@ const named = <Value extends z.ZodType>(value: Value) =>
     .refine(
       (values) => Object.keys(values).length <= MOST_NAMED,
       worded({ en: `Send at most ${MOST_NAMED} names.`, zh: `最多发送 ${MOST_NAMED} 个名称。` }),
-    );
+    )
+    .nullable()
+    .transform((values) => values ?? undefined);
 
 /** What an app reports under names of its own. */
 export const NamedSignals = z.object({

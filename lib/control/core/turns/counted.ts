@@ -33,9 +33,11 @@ export async function readMeasures({ db, project }: Context, turns: Measured[]) 
   const ratios = ratiosOf(definitions);
   return ({ requestId, measures }: Measured): Record<string, Ratio> =>
     Object.fromEntries(
-      ratios.flatMap(({ id, key }) => {
+      ratios.flatMap(({ id, key, kind }) => {
         const ratio = measures[key] ?? late.get(requestId + key);
-        return ratio ? [[id, ratio]] : [];
+        if (!ratio) return [];
+        // An event is stored without a total, since the rollups count every turn already.
+        return [[id, kind === 'event' ? { ...ratio, total: 1 } : ratio]];
       }),
     );
 }
