@@ -23,6 +23,8 @@ beforeAll(async () => {
   [reins, mock] = await Promise.all([startReins(), startMockProvider()]);
   admin = reins.admin;
   mock.reply((body) => {
+    // It also stands in for a chat.
+    if (!body.messages) return 'ok';
     if (body.messages[0].content.startsWith('You grade')) return '{"unsupported": false, "quality": 4}';
     if (!isJudging(body)) return MODELS[body.model]();
     return JSON.stringify({ 1: { reason: 'Its tone', holds: body.messages[1].content.includes('Go away') } });
@@ -103,10 +105,30 @@ test.concurrent('a canary rolls back on a words ratio that a guard hides, and th
 });
 
 test.concurrent('fewer sales roll it back', async () => {
-  await define('sold', 'sales', { event: 'converted', worse: 'down' });
+  await define('sold', 'sales', { name: 'Items\nsold', event: 'converted', worse: 'down' });
   const release = await start(await propose('sales', 'plain'));
+  await ok(admin.put('/webhooks/chat', { kind: 'signed', url: mock.url, topics: ['releases'] }));
   await drive(release, (canary) => !canary && { events: { converted: true } });
-  await rolledBack(release, /^sold: 0 of \d+ canary/);
+  await rolledBack(release, /^Items\ssold: 0 of \d+ canary/);
+  // A name cannot pose as another line of a message.
+  const told = `SELECT FROM "Notice" WHERE thread = $1 AND content LIKE '%Items sold%'`;
+  await eventually(async () => expect(await reins.sql(told, [release.id])).not.toEqual([]));
+});
+
+test.concurrent('at 100%, sales that take hours to be reported are not held against the canary', async () => {
+  await define('paid', 'late', { event: 'paid', worse: 'down' });
+  const release = await propose('late', 'plain');
+  await traffic(release, 10, () => ({ events: { paid: true } }));
+  const sales = `"LateMeasure" WHERE number IN (SELECT number FROM "RatioDefinition" WHERE id = 'paid' AND "countedFrom" IS NULL)`;
+  await eventually(async () => expect(await reins.sql(`SELECT FROM ${sales}`)).toHaveLength(20));
+  await reins.sql(`UPDATE ${sales.replace('WHERE', `SET at = at + interval '2 hours' WHERE`)}`);
+  await start(release);
+  await ok(admin.post(`/releases/${release.id}/percent`, { percent: 100, reason: 'Urgent' }));
+  await traffic(release, 10);
+  const looked = `SELECT FROM "Release" WHERE id = $1 AND (state <> 'canary' OR "nextLookAt" > (
+    SELECT max("startedAt") + interval '6 s' + 2 * (terms #>> '{watch,slowMs}')::float * interval '1 ms' FROM "Turn" WHERE canary = $1))`;
+  await eventually(async () => expect(await reins.sql(looked, [release.id])).toHaveLength(1));
+  expect(await get(release)).toMatchObject({ state: 'canary' });
 });
 
 test.concurrent('lower scores roll it back, among the conversations that have one', async () => {

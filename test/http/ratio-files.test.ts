@@ -68,7 +68,7 @@ test("an edit in the panel is never overwritten, and merges into the file's own 
   expect(await wordsOnServer()).toEqual(['acme', 'globex', 'initech']);
 });
 
-test('a job that commits no lock can push one commit after another', async () => {
+test('a job that commits no lock can push one commit after another, but not over a revert in the panel', async () => {
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], { cwd: cli.folder });
   git('init', '--quiet');
@@ -81,6 +81,12 @@ test('a job that commits no lock can push one commit after another', async () =>
     expect((await cli(`push ${AS_PERSON}`)).code).toBe(0);
   }
   expect(await wordsOnServer()).toEqual(['second']);
+
+  await ok(admin.put(ROUTE, { words: ['first'] }));
+  cli.write('reins.lock', lock);
+  await cli(`push ${AS_PERSON}`);
+  expect(await wordsOnServer()).toEqual(['first']);
+  await cli('pull');
 });
 
 test('an export carries the ratios, and a watch is removed only when asked', async () => {
@@ -96,5 +102,5 @@ test('an export carries the ratios, and a watch is removed only when asked', asy
     expect.objectContaining({ kind: 'ratio', id: '竞品', outcome: 'created' }),
   );
   expect(results(await cli.json('pull')).竞品).toBe('created');
-  expect(cli.read(FILE)).toBe('worse: up\nwords:\n  - second\n');
+  expect(cli.read(FILE)).toBe('worse: up\nwords:\n  - first\n');
 });

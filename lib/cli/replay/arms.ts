@@ -3,7 +3,7 @@ import type { Item } from '@/lib/client/routes';
 import { RATIOS } from '@/lib/domain/ratio/descriptions';
 import type { Ratio } from '@/lib/domain/ratio/ratio';
 import { type KnownRatio, ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
-import type { Client } from '../server';
+import { type Client, ignoreNotFound } from '../server';
 import { localize, printTable, type TerminalText } from '../terminal';
 import { type ReplayedTurn, SCENARIO } from './run';
 
@@ -13,7 +13,8 @@ const MOST_LOOKS = 20;
 
 /** The ratios that a prompt's turns are counted in. A file reports no events or scores. */
 export async function ratiosOfReplay(client: Client | undefined, prompt: string) {
-  const own = (await client?.call('GET /ratio-definitions', {}))?.items ?? [];
+  // An older server has none.
+  const own = (await client?.call('GET /ratio-definitions', {}).catch(ignoreNotFound))?.items ?? [];
   return ratiosOf(own, prompt).filter(({ kind }) => kind !== 'event' && kind !== 'score');
 }
 

@@ -8,7 +8,7 @@ import { digestOf, type LocalFile, lockKeyOf, pickFiles, type Synced, scan } fro
 import { type LockEntry, readLock, type SyncLock } from './lock';
 import {
   baseRevisionOf,
-  latestCommitted,
+  committedSince,
   type PushedRevision,
   type PushOrigin,
   pushOriginOf,
@@ -103,14 +103,19 @@ async function matcher(server: Server, local: LocalFile) {
   }
 }
 
-/** A ratio's saves carry no mark, so they are known in git's history by what they say. */
+/**
+ * A ratio's saves carry no mark, so they are known in git's history by what they say. Each commit stands for one save,
+ * in order: a later save of the same content is somebody's revert in the panel.
+ */
 async function baseOfRatio({ file, id }: LocalFile, since: PushedRevision[], pinned?: PushedRevision) {
   const { fingerprintIn } = await loadRatios();
-  const committed = latestCommitted(file, since, pinned, (content) => {
-    const own = fingerprintIn(content, id);
-    return ({ fingerprint }) => fingerprint === own;
-  });
-  return Math.max(pinned?.revision ?? 0, committed);
+  let base = pinned;
+  for (const content of [...committedSince(file, pinned)].reverse()) {
+    const [own, after] = [fingerprintIn(content, id), base?.revision ?? 0];
+    if (own !== base?.fingerprint)
+      base = since.findLast(({ revision, fingerprint }) => revision > after && fingerprint === own) ?? base;
+  }
+  return base?.revision ?? 0;
 }
 
 async function ratiosOn(server: Server) {

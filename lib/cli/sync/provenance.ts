@@ -48,32 +48,26 @@ export function pushOriginOf(root: string, key: string): PushOrigin | undefined 
   };
 }
 
-/** For a file's content, a test of whether a push saved it. */
-type Holds = (content: Buffer) => (push: PushedRevision) => boolean;
-
-const byDigest: Holds = (content) => {
-  const digest = digestOf(content);
-  return (push) => readMark(push)?.digest === digest;
-};
+/** The file as each commit of this branch had it after `pinned` was saved, the latest first. */
+export function* committedSince(file: string, pinned?: PushedRevision): Generator<Buffer> {
+  const name = `./${path.basename(file)}`;
+  const since = pinned ? [`--since=${pinned.createdAt.replace(/\.\d+/, '')}`] : [];
+  const log = git(path.dirname(file), 'log', `-${MOST_COMMITS}`, ...since, '--format=%H', '--', name);
+  for (const commit of log?.toString().match(/^[\da-f]{40,}$/gm) ?? []) {
+    const content = git(path.dirname(file), 'cat-file', 'blob', `${commit}:${name}`);
+    if (content) yield content;
+  }
+}
 
 /**
  * The latest of these pushes whose file was committed on this branch after `pinned` was saved. An older commit does
  * not count: a push of that content is somebody's revert.
  */
-export function latestCommitted(
-  file: string,
-  pushes: PushedRevision[],
-  pinned?: PushedRevision,
-  holds = byDigest,
-): number {
-  const name = `./${path.basename(file)}`;
-  const since = pinned ? [`--since=${pinned.createdAt.replace(/\.\d+/, '')}`] : [];
-  const log = git(path.dirname(file), 'log', `-${MOST_COMMITS}`, ...since, '--format=%H', '--', name);
-  const commits = log?.toString().match(/^[\da-f]{40,}$/gm) ?? [];
+function latestCommitted(file: string, pushes: PushedRevision[], pinned?: PushedRevision): number {
   let latest = 0;
-  for (const commit of commits) {
-    const content = git(path.dirname(file), 'cat-file', 'blob', `${commit}:${name}`);
-    latest = Math.max(latest, (content && pushes.find(holds(content))?.revision) ?? 0);
+  for (const content of committedSince(file, pinned)) {
+    const digest = digestOf(content);
+    latest = Math.max(latest, pushes.find((push) => readMark(push)?.digest === digest)?.revision ?? 0);
     if (latest === pushes[0]?.revision) break;
   }
   return latest;

@@ -9,7 +9,7 @@ import { sumOutcomes } from './blocks';
 import { showsHarm } from './decide';
 import { explainHarm } from './explain';
 import { scorerOf } from './outcomes';
-import { postReleaseAlertOf } from './post-release';
+import { postReleaseAlertOf, waitsOf } from './post-release';
 import { rangesOf } from './ranges';
 import { tallyEvents } from './tally-events';
 import { addBlock, metricsOf, newEvidence } from './watch';
@@ -136,7 +136,7 @@ test.each([
     turns: 500,
     ratios: { own1: { count, total: 500, countBeforeGuards: count } },
   });
-  const period = { figures: figures(now), settled: figures(now), latest: [] };
+  const period = { figures: figures(now), settled: new Map([['own1', figures(now)]]), latest: [] };
   expect(postReleaseAlertOf(watchWith(settings), period, figures(before))?.explanation.en).toBe(sentence);
 });
 
@@ -158,4 +158,18 @@ test.each([
     3.5 * 3_600_000,
   );
   expect(found.map(({ message }) => message.en)).toEqual(told ? [expect.stringContaining(told)] : []);
+});
+
+test('signers are told of the removal of a ratio that only a limit watches', () => {
+  const edits = [{ id: 'rival', at: 0, by: 'Mei', before: { ...WORDS, worse: 'neither' } }];
+  const told = (ranges) => weakenedWatches(edits, new Map(), 'shop', 1, ranges).length;
+  expect([told({}), told({ rival: { max: 0.1 } })]).toEqual([0, 1]);
+});
+
+test('after promotion, an event whose fall is harm is awaited for as long as its reports take', () => {
+  const wait = (worse, ranges = {}, delay = 500) =>
+    waitsOf(watchWith({ ...SALE, worse }, 1, ranges), 30, new Map([['own1', delay]]))[0].ms;
+  expect([wait('down'), wait('down', {}, 5), wait('up'), wait('neither', { own1: { min: 0.1 } })]).toEqual([
+    500, 30, 30, 500,
+  ]);
 });

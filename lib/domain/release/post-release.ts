@@ -17,11 +17,24 @@ const LOG_ALERT_AT = Math.log(10_000);
 const DEFAULT_MARGIN = 0.02;
 const FEWEST_BEFORE = 20;
 
-/** A time since the promotion. `settled` leaves out the turns whose events may be still to come. */
-export type LivePeriod = { figures: Figures; settled?: Figures; latest: Pick<SeenTurn, 'latencyMs' | 'cost'>[] };
+/** A time since the promotion. `settled` leaves out, for each event, the turns for which it may be still to come. */
+export type LivePeriod = {
+  figures: Figures;
+  settled: Map<string, Figures | undefined>;
+  latest: Pick<SeenTurn, 'latencyMs' | 'cost'>[];
+};
 
-const figuresFor = ({ kind }: Pick<Compared, 'kind'>, { figures, settled }: LivePeriod) =>
-  kind === 'event' ? settled : figures;
+/** How long to wait for each event. A late report looks like a fall, so where that is harm, as long as reports take. */
+export const waitsOf = ({ definitions = [], ranges }: Watch, leastMs: number, delays?: Map<string, number>) =>
+  definitions
+    .filter(({ event }) => event)
+    .map(({ id, worse }) => {
+      const delay = worse === 'down' || ranges[id]?.min ? delays?.get(id) : 0;
+      return { id, ms: Math.max(leastMs, delay ?? 0) };
+    });
+
+const figuresFor = ({ id, kind }: Pick<Compared, 'id' | 'kind'>, { figures, settled }: LivePeriod) =>
+  kind === 'event' ? settled.get(id) : figures;
 
 function shareOf(id: string, figures: Figures): Pick<Ratio, 'count' | 'total'> {
   const { turns, feedback } = figures;

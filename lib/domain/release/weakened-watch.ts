@@ -1,3 +1,4 @@
+import type { Expectation, Ranges } from '../prompt/sections/ratios';
 import { appliesTo, describeDefinition, type KnownRatio } from '../ratio-definitions/catalog';
 import type { RatioSettings } from '../ratio-definitions/definition';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../time';
@@ -17,19 +18,25 @@ const HOW = {
 const GONE = { en: 'will not be watched in this release', zh: '不会在此发布中受到监控' };
 const WEAKER = { en: 'may catch less than it did', zh: '的监控可能变弱了' };
 
-/** How `after` may miss harm to this prompt that `before` would have caught. */
-function lossOf(before: RatioSettings, after: RatioSettings | undefined, prompt: string): keyof typeof HOW | undefined {
-  if (before.worse === 'neither' || !appliesTo(before, prompt)) return;
+/** How `after` may miss harm to this prompt that `before` would have caught. Passing a limit is harm, whatever is worse. */
+function lossOf(
+  before: RatioSettings,
+  after: RatioSettings | undefined,
+  prompt: string,
+  { min = 0, max = 1 }: Expectation = {},
+): keyof typeof HOW | undefined {
+  const hasDirection = before.worse !== 'neither';
+  if (!(hasDirection || min > 0 || max < 1) || !appliesTo(before, prompt)) return;
   if (!after) return 'removed';
   if (!appliesTo(after, prompt)) return 'elsewhere';
-  if (after.worse !== before.worse) return 'direction';
+  if (hasDirection && after.worse !== before.worse) return 'direction';
   const counted = ({ when, judge, event, score, in: place = 'reply' }: RatioSettings) =>
     JSON.stringify([when, judge, event, score, place]);
   if (counted(before) !== counted(after)) return 'rewritten';
   const [had, has] = [new Set(before.words), new Set(after.words)];
   if ([...had].some((word) => !has.has(word))) return 'fewerWords';
   // Where a fall is harm, more words can hide it.
-  if (before.worse === 'down' && has.size > had.size) return 'rewritten';
+  if ((before.worse === 'down' || min > 0) && has.size > had.size) return 'rewritten';
 }
 
 function ago(ms: number, locale: Locale) {
@@ -48,11 +55,12 @@ export function weakenedWatches(
   current: Map<string, RatioSettings>,
   prompt: string,
   now: number,
+  ranges: Ranges = {},
 ) {
   const found = new Map<string, Wording>();
   for (const { id, at, by, before, after } of oldestFirst) {
-    const loss = lossOf(before, after, prompt);
-    if (!loss || !lossOf(before, current.get(id), prompt)) continue;
+    const loss = lossOf(before, after, prompt, ranges[id]);
+    if (!loss || !lossOf(before, current.get(id), prompt, ranges[id])) continue;
     const { name } = describeDefinition({ ...before, id, number: 0 });
     const [state, how] = [current.has(id) && loss !== 'elsewhere' ? WEAKER : GONE, HOW[loss]];
     found.set(id, {

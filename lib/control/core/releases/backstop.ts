@@ -45,6 +45,7 @@ export async function readPeriods(
   const since = shares.at(-1)?.at ?? +release.startedAt;
   const turns = await latestTurns(db, release, Prisma.sql`canary = ${id} AND "startedAt" >= ${new Date(since)}`);
   if (!turns[0]) return [{ tally: {} }, { tally: {} }];
+  const longWindow = LONG_WINDOWS * terms.plan.window + graceOf(release);
   const thinSince = liveArmSmallSince(shares);
   const pastWatch = thinSince === undefined ? undefined : await watchOfPast(db, release);
   const earlier =
@@ -56,8 +57,9 @@ export async function readPeriods(
           Prisma.sql`project = ${project} AND prompt = ${prompt} AND environment = ${environment}
             AND release = ${baselineId} AND arm = 'live'
             AND "startedAt" >= ${new Date(thinSince - WEEK_MS)} AND "startedAt" < ${new Date(thinSince)}`,
+          // These turns have had longer for their sales to come in than the canary's get.
+          longWindow,
         );
-  const longWindow = LONG_WINDOWS * terms.plan.window + graceOf(release);
 
   function periodOf(length: number): TalliedPeriod {
     const tally = (all: CustomerTurn[], until: number, isCanary: (id: string) => boolean, watch = terms.watch) => {

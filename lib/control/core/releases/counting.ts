@@ -78,8 +78,8 @@ const MOST_TURNS = 20_000;
 
 export type CustomerTurn = CheckedTurn & { id: string; conversation: string | null };
 
-/** The latest of these turns, in order, without their words. */
-export async function latestTurns(db: Database, release: StartedRelease, turns: Prisma.Sql) {
+/** The latest of these turns, in order, without their words. A wanted event counts if it came within `awaitedMs`. */
+export async function latestTurns(db: Database, release: StartedRelease, turns: Prisma.Sql, awaitedMs = Infinity) {
   const sql = Prisma.sql`
     SELECT ${unitKeysOf(release).id} AS id, conversation, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost, measures,
       refused, '' AS question, coalesce(${FEEDBACK}, '[]') AS feedback, ${lateColumn(release)}
@@ -88,7 +88,13 @@ export async function latestTurns(db: Database, release: StartedRelease, turns: 
         model = '' AND guards ~ ${` (${REFUSING_GUARDS.join('|')}) `} AS refused
       FROM "Turn" WHERE ${turns} ORDER BY "startedAt" DESC LIMIT ${MOST_TURNS}
     ) AS "Turn" WHERE coalesce("user", conversation) IS NOT NULL ORDER BY "Turn"."startedAt"`;
-  return (await query<CustomerTurn & Late>(db, sql)).map((turn) => withLate<CustomerTurn>(turn));
+  const wanted = release.terms.watch.definitions?.filter(({ event, worse }) => event && worse === 'down') ?? [];
+  return (await query<CustomerTurn & Late>(db, sql)).map((turn) => {
+    const inTime = turn.late?.filter(
+      ({ number, at }) => at <= turn.startedAt + awaitedMs || !wanted.some((one) => one.number === number),
+    );
+    return withLate<CustomerTurn>({ ...turn, late: inTime ?? null });
+  });
 }
 
 type TurnRow = Omit<SeenTurn, 'feedback'> & Late & { key: string; feedback: (Signals & { at: number })[] | null };

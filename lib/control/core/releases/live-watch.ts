@@ -3,10 +3,11 @@ import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { definitionsFor, readFigures } from '@/lib/control/core/ratios/figures';
 import { floorTo } from '@/lib/domain/ratio/rollups';
 import { LONG_WINDOWS } from '@/lib/domain/release/metrics';
-import { POST_RELEASE_WATCH_MS, postReleaseAlertOf } from '@/lib/domain/release/post-release';
+import { type LivePeriod, POST_RELEASE_WATCH_MS, postReleaseAlertOf, waitsOf } from '@/lib/domain/release/post-release';
 import { ceilingsOf } from '@/lib/domain/release/ranges';
 import { HOUR_MS } from '@/lib/domain/time';
 import type { Services } from '@/lib/serving/platform/services';
+import { readDelays } from './event-delays';
 import { auditRelease, deploymentOf, findRelease, type StartedRelease } from './store';
 
 /** Rollups are too coarse to hold against a ceiling, so this many turns are read. */
@@ -31,13 +32,17 @@ async function findAlert({ db, ports }: Services, release: StartedRelease, liveA
   const before = await figures(baseline.bundle, liveAt - POST_RELEASE_WATCH_MS, liveAt);
   // Once the canary has ended, only the current definitions are measured.
   const watch = { ...release.terms.watch, definitions: await definitionsFor(db, release) };
-  const settledBy = floorTo(now - LONG_WINDOWS * release.terms.plan.window, 1);
-  const hasEvents = watch.definitions.some(({ event }) => event);
+  const waits = waitsOf(watch, LONG_WINDOWS * release.terms.plan.window, await readDelays(db, watch.definitions, now));
   // A sudden fault shows in the last hour, a slight one only over the whole time.
   for (const from of new Set([Math.max(liveAt, now - HOUR_MS), liveAt])) {
     const since = await figures(release.bundle, from, now);
     if (!since) continue;
-    const settled = hasEvents && settledBy > from ? await figures(release.bundle, from, settledBy) : undefined;
+    const settled: LivePeriod['settled'] = new Map();
+    for (const wait of new Set(waits.map(({ ms }) => ms))) {
+      const settledBy = floorTo(now - wait, 1);
+      const read = settledBy > from ? await figures(release.bundle, from, settledBy) : undefined;
+      for (const { id, ms } of waits) if (ms === wait) settled.set(id, read);
+    }
     const latest = await latestTurns(db, release, from);
     const alert = postReleaseAlertOf(watch, { figures: since, settled, latest }, before);
     if (alert) return alert;

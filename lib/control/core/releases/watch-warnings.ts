@@ -58,5 +58,5 @@ export async function watchWarnings(db: Transaction, release: Release, baseline?
       ratio.kind !== 'builtIn' && isIntended(ratio, ranges) && !isSameRange(ranges[ratio.id] ?? {}, live[ratio.id]),
   );
   const current = new Map(definitions.map((definition) => [definition.id, definition]));
-  return [...excused.map(excusedWatch), ...weakenedWatches(edits, current, prompt, Date.now())];
+  return [...excused.map(excusedWatch), ...weakenedWatches(edits, current, prompt, Date.now(), { ...live, ...ranges })];
 }

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import { lastMinutes, readTallies } from '@/lib/control/core/ratios/figures';
+import { readDelays } from '@/lib/control/core/releases/event-delays';
 import { WINDOWS } from '@/lib/domain/alerts/built-in';
 import type { PromptObservations } from '@/lib/domain/alerts/observations';
 import { rangesOfSteps } from '@/lib/domain/alerts/own-ratios';
@@ -9,7 +10,7 @@ import { figuresOf, tallyIndexesOf } from '@/lib/domain/metrics/tally';
 import { floorTo } from '@/lib/domain/ratio/rollups';
 import { ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
 import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
-import { DAY_MS, MINUTE_MS, WEEK_MS } from '@/lib/domain/time';
+import { DAY_MS, MINUTE_MS } from '@/lib/domain/time';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { readDefinitions } from '@/lib/serving/ratios/definitions';
@@ -47,26 +48,6 @@ async function readSteps(db: Database, project: string, own: RatioDefinition[], 
     for (const { tally, ...step } of await readTallies(db, { project, from, to }, BY_DEPLOYMENT, minutes, [], own))
       steps.push({ ...step, ratios: figuresOf(tally, own).ratios });
   return groupByDeployment(steps);
-}
-
-/**
- * For each event, half as long again as 95% of the week's reports took. The sample comes from all times of day, since an
- * app may report once a night.
- */
-async function readDelays(db: Database, own: RatioDefinition[], now: number) {
-  const events = new Map(own.flatMap(({ event, number, id }) => (event ? [[number, id]] : [])));
-  if (events.size === 0) return;
-  const rows = await db.$queryRaw<{ number: number; seconds: number }[]>`
-    SELECT event.number, percentile_disc(0.95) WITHIN GROUP (ORDER BY seconds) AS seconds
-    FROM unnest(${[...events.keys()]}::int[]) AS event(number),
-      generate_series(${new Date(now - WEEK_MS)}::timestamptz, ${new Date(now)}::timestamptz, '5 hours') AS since,
-      LATERAL (
-        SELECT extract(epoch FROM at - "startedAt")::float AS seconds FROM "LateMeasure"
-        WHERE number = event.number AND "startedAt" >= since AND "startedAt" < since + interval '5 hours' AND count > 0
-        ORDER BY "startedAt" LIMIT 20
-      ) AS sample
-    GROUP BY 1`;
-  return new Map(rows.map(({ number, seconds }) => [events.get(number) ?? '', 1500 * seconds]));
 }
 
 async function observeOwn(db: Database, project: string, own: RatioDefinition[], now: number) {

@@ -2,6 +2,7 @@ import type { AuditEvent, Release } from '@/lib/adapters/database/generated/clie
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { reviewOf } from '@/lib/control/core/releases/review';
 import { findRelease } from '@/lib/control/core/releases/store';
+import { nameOnOneLine } from '@/lib/domain/alerts/rules';
 import { inEnvironment } from '@/lib/domain/alerts/sentences';
 import { nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { blockersOf } from '@/lib/domain/release/review';
@@ -76,7 +77,9 @@ async function notificationsOf({ db }: Services, release: Release, event: AuditE
   const by = actorName
     ? { en: `By ${actorName}.`, zh: `操作人：${actorName}。` }
     : { en: 'By Reins.', zh: '由 Reins 自动执行。' };
-  const body = joinWordings([template.waits ?? by, after.explanation ?? (!!reason && { en: reason, zh: reason })]);
+  // It may hold the name of an own ratio.
+  const explanation = after.explanation && nameOnOneLine(after.explanation);
+  const body = joinWordings([template.waits ?? by, explanation ?? (!!reason && { en: reason, zh: reason })]);
   const owners = template.urgent ? await ownersOf(db, release.project, release.prompt) : [];
   const twin = after.rule ? { release, rule: after.rule } : undefined;
   const to = owners.map(({ id }) => id);
