@@ -54,6 +54,7 @@ describe('a rule', () => {
       asked: [{ words: ['transfer'], in: 'question' }, [1, 6, 1]],
       short: [{ when: 'size(reply) < 16' }, [2, 4, 2]],
       intent: [{ when: "json.intent == 'refund'" }, [1, 4, 1]],
+      isObject: [{ when: 'type(json) == map' }, [1, 4, 1]],
       handOver: [{ when: "'transfer' in actions" }, [1, 6, 1]],
       vip: [{ when: 'facts.vip' }, [1, 6, 1]],
     };
@@ -183,6 +184,7 @@ test.each([
   ['x', {}, 'exactly one of'],
   ['x', { when: 'true', event: 'sale' }, 'exactly one of'],
   ['x', { when: "replay.contains('a')" }, 'Did you mean "reply"'],
+  ['x', { when: 'size(reply)' }, 'true or false'],
   ['x', { when: 'reply.contains(' }, 'cannot be read'],
   ['x', { when: "reply.matches('(?=a)')" }, 'RE2'],
   ['x', { words: [' '] }, 'more than spacing'],

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { canBeListed } from '../detectors/words/fold';
 import { Name } from '../name';
 import { worded } from '../parse';
-import { compileCondition } from '../prompt/languages/condition';
+import { compileCondition, NOT_A_VERDICT } from '../prompt/languages/condition';
 import { compiling, SourceError } from '../prompt/languages/source-error';
 import { SignalName } from '../ratio/feedback';
 import { isTakenId, RATIO_ID } from '../ratio/ids';
@@ -24,12 +24,24 @@ export const RatioId = z
     worded({ en: 'Reins itself uses this name. Choose another.', zh: '这个名称已被 Reins 占用，请换一个。' }),
   );
 
-const READABLE = ['reply', 'question', 'json', 'actions', 'input', 'facts'];
+export const READABLE = ['reply', 'question', 'json', 'actions', 'input', 'facts'];
 
-/** A misspelt name would only ever count nothing. */
+/** What `type(…)` is compared with. */
+const TYPES = ['bool', 'double', 'int', 'list', 'map', 'null_type', 'string'];
+
+const NO_VERDICT = {
+  en: 'A rule must be true or false, such as size(reply) > 500.',
+  zh: '规则的结果必须是“成立”或“不成立”，例如 size(reply) > 500。',
+};
+
+/** A misspelt name, or a number in place of a verdict, would only ever count nothing. */
 function checkRule(source: string) {
-  const [unknown] = compileCondition(source).paths.find(([root = '']) => !READABLE.includes(root)) ?? [];
-  if (unknown === undefined) return source;
+  const { paths, evaluate } = compileCondition(source);
+  const [unknown] = paths.find(([root = '']) => !READABLE.includes(root) && !TYPES.includes(root)) ?? [];
+  if (unknown === undefined) {
+    if (evaluate({ reply: 'a', question: 'a', actions: [] }).error === NOT_A_VERDICT) throw new SourceError(NO_VERDICT);
+    return source;
+  }
   const hint = didYouMean(unknown, READABLE) ?? {
     en: ` It can read ${READABLE.join(', ')}. Put words in quotes.`,
     zh: `可以读取的有：${READABLE.join('、')}。文字请加英文引号。`,

@@ -4,7 +4,7 @@ import { nestsDeeperThan, parseJson } from '../json';
 import { compileCondition } from '../prompt/languages/condition';
 import { type OwnMeasure, type Ratio, ratioOfOneTurn } from '../ratio/ratio';
 import { appliesTo } from './catalog';
-import type { RatioDefinition, RatioSettings } from './definition';
+import { type RatioDefinition, type RatioSettings, READABLE } from './definition';
 
 /** What a rule reads of a turn. `actions` passed their gates, or are the app's own tools. */
 export type RuledTurn = {
@@ -41,7 +41,11 @@ export function scopeOfReply({ question, reply, actions, input = {}, facts = {} 
 export type RatioBase = 'replies' | 'turns' | 'measured';
 
 const readsOf = ({ when, words, in: place = 'reply' }: RatioSettings) =>
-  when ? compileCondition(when).paths.map(([root]) => root) : words ? [place] : [];
+  when
+    ? compileCondition(when).paths.flatMap(([root = '']) => (READABLE.includes(root) ? root : []))
+    : words
+      ? [place]
+      : [];
 
 /** A turn that failed, or only called a tool, has no reply to be short or to lack a word. */
 export function baseOf(settings: RatioSettings): RatioBase {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { Prisma } from '@/lib/adapters/database/client';
 import { requirePermission } from '@/lib/control/base/access/authorize';
 import { type Context, operation } from '@/lib/control/base/operation';
+import { amongLatestTurns } from '@/lib/control/core/ratios/latest-turns';
 import { Problem } from '@/lib/domain/problem';
 import { RatioSettings } from '@/lib/domain/ratio-definitions/definition';
 import { askJudge } from './ask';
 import { payNow, requireBudget } from './budget';
-import { IS_JUDGEABLE, judgesOf, ofPrompts, SERVED_COLUMNS, type ServedTurn, withJudges } from './turns';
+import { IS_JUDGEABLE, judgesOf, SERVED_COLUMNS, type ServedTurn, withJudges } from './turns';
 import { ShownTurn, withExchanges } from './views';
 
 const TURNS = { judged: 8, among: 200 };
@@ -68,11 +68,11 @@ export const previewSentence = operation({
     const { db, project, actor, ports } = context;
     requirePermission(actor, 'conversation:read');
     await ports.recorder.flush?.();
+    const chosen = await amongLatestTurns(db, { project, environment: actor.key?.environment, prompts });
     // By a hash, so that a reworded sentence meets much the same turns.
     const latest = await db.$queryRaw<ServedTurn[]>`
       SELECT * FROM (
-        SELECT ${SERVED_COLUMNS} FROM "Turn" WHERE project = ${project} AND ${ofPrompts(prompts)} AND ${IS_JUDGEABLE}
-          ${actor.key ? Prisma.sql`AND environment = ${actor.key.environment}` : Prisma.empty}
+        SELECT ${SERVED_COLUMNS} FROM "Turn" WHERE ${chosen} AND ${IS_JUDGEABLE}
         ORDER BY "startedAt" DESC LIMIT ${TURNS.among}
       ) AS latest ORDER BY md5("requestId")`;
     if (latest.length === 0) return { items: [] };

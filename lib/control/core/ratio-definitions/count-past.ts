@@ -6,6 +6,7 @@ import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition'
 import { compileRules, type Rules } from '@/lib/domain/ratio-definitions/rules';
 import { LAST_MOMENT } from '@/lib/domain/time';
 import { routine, task } from '@/lib/serving/platform/background';
+import type { Services } from '@/lib/serving/platform/services';
 import { definitionOf, readMeasuredDefinitions } from '@/lib/serving/ratios/definitions';
 import { keepLateMeasures, replaceLateMeasures } from '@/lib/serving/recorder/late-measures';
 import { addToRollups, RollupAdditions } from '@/lib/serving/recorder/rollups';
@@ -13,6 +14,7 @@ import { type PastTurn, readPastTurns, readReported, SLICE_TURNS, startOfSlice }
 
 /** A shutdown waits for this much work. */
 const STRETCH_MS = 3000;
+const REST_MS = 10_000;
 const LONGEST_SPAN = Math.max(...SPANS);
 
 const compiledRules = () =>
@@ -78,7 +80,7 @@ async function countSlice(db: Database, project: string) {
     orderBy: { countedFrom: 'desc' },
   });
   const until = waiting[0]?.countedFrom;
-  if (!until) return;
+  if (!until) return false;
   const definitions = waiting.filter(({ countedFrom }) => countedFrom && +countedFrom === +until).map(definitionOf);
   const ahead = waiting[definitions.length]?.countedFrom;
   const uncounted = Prisma.sql`project = ${project} AND "startedAt" < ${until} AND "startedAt" >= ${ahead ?? new Date(0)}`;
@@ -94,11 +96,12 @@ async function countSlice(db: Database, project: string) {
       rules.measure(ruled, prompt).filter(({ number }) => number > (measuredTo ?? 0)),
     reported: definitions.filter(({ event, score }) => event || score),
   });
+  return true;
 }
 
 async function countUnmeasured(db: Database, project: string) {
   const waiting = await db.unmeasuredTurn.findMany({ where: { project }, take: SLICE_TURNS / 5 });
-  if (waiting.length === 0) return;
+  if (waiting.length === 0) return false;
   const known = new Map(waiting.map(({ requestId, measuredTo }) => [requestId, measuredTo]));
   const where = { requestId: { in: [...known.keys()] } };
   const rules = compileRules(await readMeasuredDefinitions(db, project));
@@ -110,32 +113,42 @@ async function countUnmeasured(db: Database, project: string) {
         .measure(ruled, prompt)
         .filter(({ number }) => number > (known.get(requestId) ?? 0) && number <= (measuredTo ?? 0)),
   });
+  return true;
 }
 
-/** Of all definitions, or of one. */
-const projectsWithWork = (db: Database, number: number | null = null) => db.$queryRaw<{ project: string }[]>`
-  SELECT project FROM "RatioDefinition" WHERE "countedFrom" IS NOT NULL AND number = coalesce(${number}::int, number)
-  UNION SELECT project FROM "UnmeasuredTurn" WHERE ${number}::int IS NULL`;
+const projectsWithWork = (db: Database) => db.$queryRaw<{ project: string }[]>`
+  SELECT project FROM "RatioDefinition" WHERE "countedFrom" IS NOT NULL UNION SELECT project FROM "UnmeasuredTurn"`;
 
 export const countSomePastTurns = task({
   name: 'ratio-definitions.count-some',
-  async run(number: number | null, db) {
+  async run(project: string, db) {
     for (const until = Date.now() + STRETCH_MS; Date.now() < until; ) {
-      const projects = await projectsWithWork(db, number);
-      if (projects.length === 0) return;
-      for (const { project } of projects) {
-        await countUnmeasured(db, project);
-        await countSlice(db, project);
-      }
+      const found = [await countUnmeasured(db, project), await countSlice(db, project)];
+      if (!found.includes(true)) return;
     }
   },
 });
+
+const failedLately = () => new LRUCache<string, true>({ max: 1000, ttl: REST_MS });
+
+/** A project whose count fails rests for a while, and holds up no other. */
+export async function countStretch({ offload, instances, link, log }: Services, project: string) {
+  const resting = instances.of(failedLately);
+  if (resting.has(project)) return;
+  await offload(countSomePastTurns, project).catch(async (error) => {
+    resting.set(project, true);
+    if (await link.isReachable()) log.error({ err: error, project }, 'Could not count past turns');
+  });
+}
 
 /** Counts each stored turn, once, for the definitions that it was not measured by. */
 export const countPastTurns = routine({
   name: 'ratio-definitions.count-past',
   everyMs: 250,
-  async run({ db, offload }) {
-    if ((await projectsWithWork(db)).length) await offload(countSomePastTurns, null);
+  async run(services) {
+    const projects = await projectsWithWork(services.db);
+    // One stretch a run, since a shutdown waits for it.
+    const { project } = projects[Math.floor(Math.random() * projects.length)] ?? {};
+    if (project) await countStretch(services, project);
   },
 });

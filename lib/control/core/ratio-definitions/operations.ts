@@ -7,7 +7,7 @@ import { BaseState, lockSettings } from '@/lib/control/base/stale';
 import { notFound } from '@/lib/domain/problem';
 import { RatioId, RatioSettings } from '@/lib/domain/ratio-definitions/definition';
 import { definitionOf } from '@/lib/serving/ratios/definitions';
-import { countSomePastTurns } from './count-past';
+import { countStretch } from './count-past';
 import { findCurrent, requireEveryEnvironment, retire, saveSettings } from './save';
 import { SLICE_TURNS } from './stored-turns';
 
@@ -65,12 +65,12 @@ export const saveDefinition = operation({
   input: RatioSettings.safeExtend({ id: RatioId, base: BaseState }),
   output: DefinitionView,
   async handler({ id, base, ...settings }, context) {
-    const { db, project, ports, offload } = context;
+    const { db, project, ports } = context;
     await ports.recorder.flush?.();
     const saved = await db.$transaction((tx) => saveSettings(tx, context, id, settings, base));
     if (!saved.countedFrom || saved.toCount > SLICE_TURNS) return viewOf(saved);
     // So few are counted sooner than a progress bar could be read.
-    await offload(countSomePastTurns, saved.number);
+    await countStretch(context, project);
     return viewOf((await findCurrent(db, project, id)) ?? saved);
   },
 });

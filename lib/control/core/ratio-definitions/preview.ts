@@ -3,7 +3,7 @@ import { Prisma } from '@/lib/adapters/database/client';
 import { environmentFilter } from '@/lib/control/base/access/authorize';
 import { operation } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
-import { filtersOf } from '@/lib/control/core/ratios/figures';
+import { amongLatestTurns } from '@/lib/control/core/ratios/latest-turns';
 import { WordList } from '@/lib/domain/detectors';
 import { worded } from '@/lib/domain/parse';
 import { compileCondition } from '@/lib/domain/prompt/languages/condition';
@@ -58,8 +58,7 @@ export const matchRecentTurns = task({
   async run({ project, environment, settings }: Asked, db): Promise<z.input<typeof Preview>> {
     const definition = { ...settings, id: '', number: 0 };
     const rules = compileRules([definition]);
-    const chosen = Prisma.sql`project = ${project} ${filtersOf({ environment })}
-      ${settings.prompts ? Prisma.sql`AND prompt IN (${Prisma.join(settings.prompts)})` : Prisma.empty}`;
+    const chosen = await amongLatestTurns(db, { project, environment, prompts: settings.prompts });
     const turns: PastTurn[] = [];
     let since: Date | null = null;
     for (let slice = 0; slice < MOST_SLICES; slice++) {

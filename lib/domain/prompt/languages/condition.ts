@@ -15,6 +15,8 @@ export type Condition = {
   evaluate(scope: object): { holds: boolean; error?: string };
 };
 
+export const NOT_A_VERDICT = 'the result is neither true nor false';
+
 /** As maps, because CEL takes an object with a key such as "constructor" for something else. */
 function toCel(value: unknown): CelInput {
   if (typeof value !== 'object' || value === null) return (value ?? null) as CelInput;
@@ -97,7 +99,7 @@ export function compileCondition(source: string): Condition {
     used.steps = 0;
     const result = withoutStacks(() => run(bindings));
     if (typeof result === 'boolean') return { holds: result };
-    return { holds: false, error: isCelError(result) ? result.message : 'the result is neither true nor false' };
+    return { holds: false, error: isCelError(result) ? result.message : NOT_A_VERDICT };
   }
   return { source, paths, evaluate, holds: (scope) => evaluate(scope).holds };
 }
