@@ -36,7 +36,7 @@ function describeShare({ live, candidate, liveTotal, candidateTotal }: Counts, d
   if (!candidate) {
     return {
       en: `None of ${total} replies now ${does.en}; ${earlier.en}.`,
-      zh: `现在 ${total} 条回复中没有一条${does.zh}，${earlier.zh}。`,
+      zh: `现在 ${total} 条回复中没有一条${does.zh.replace(/^出现了/, '出现')}，${earlier.zh}。`,
     };
   }
   const fell = candidate * liveTotal < live * candidateTotal;
