@@ -8,6 +8,8 @@ import { behaviourMessages } from './messages';
 
 const ANCHOR = 'what-changed';
 
+export const showSandboxChanges = () => document.getElementById(ANCHOR)?.scrollIntoView({ behavior: 'smooth' });
+
 type Props = ReleaseProps & { forRecord?: boolean };
 
 /** Nothing is read where there is no report, or it had nothing live to compare with. */
@@ -41,17 +43,17 @@ export function SandboxChanges({ release, forRecord }: Props) {
 }
 
 /** The sentences alone, where a signer sees them before scrolling to the report. */
-export function SandboxChangesNote({ release }: ReleaseProps) {
+export function SandboxChangesNote({ release, inDialog }: ReleaseProps & { inDialog?: boolean }) {
   const t = useMessages(behaviourMessages);
   const { items = [], withheld = 0 } = useSandboxChanges({ release })?.data ?? {};
   if (!items.length && !withheld) return null;
   const show = (
-    <Button size="sm" onClick={() => document.getElementById(ANCHOR)?.scrollIntoView({ behavior: 'smooth' })}>
+    <Button size="sm" onClick={showSandboxChanges}>
       {t.seeExamples}
     </Button>
   );
   return (
-    <Callout tone="accent" title={t.summary} action={items.length > 0 && show}>
+    <Callout tone={inDialog ? 'neutral' : 'accent'} title={t.summary} action={!inDialog && items.length > 0 && show}>
       <ul className="wrap-anywhere list-disc pl-4">
         {items.map(({ sentence }) => (
           <li key={sentence}>{sentence}</li>

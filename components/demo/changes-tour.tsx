@@ -1,6 +1,10 @@
+import { ArrowDown } from 'lucide-react';
+import { useEffect, useRef } from 'react';
 import { hrefTo, useRead } from '../api';
+import { showSandboxChanges } from '../behaviour/sandbox-changes';
 import { useMessages } from '../i18n';
 import { ReleaseButton } from '../releases/release-button';
+import { Button } from '../ui';
 import { GuideLoading, GuideStep, POLLING, type TourProps, useGuideActions } from './guide';
 import { CHANGES_STAGES, demoMessages } from './messages';
 
@@ -33,12 +37,25 @@ export function ChangesTour({ shop: { salesPrompt: prompt }, accounts }: TourPro
   const t = useMessages(demoMessages);
   const progress = useProgress(prompt);
   const { link, toChart, toRelease, asEditor, asNext } = useGuideActions(accounts, prompt, progress?.release);
+  const reached = progress?.stage;
+  const before = useRef(reached);
+  // The ratio is made far down the page, where the guide is out of sight.
+  useEffect(() => {
+    if (before.current === 'notice' && reached === 'sign') window.scrollTo({ top: 0, behavior: 'smooth' });
+    before.current = reached;
+  }, [reached]);
   if (!progress) return <GuideLoading />;
 
   const { stage, release, watch } = progress;
+  const toFinding = (
+    <Button onClick={showSandboxChanges}>
+      {t.toFinding}
+      <ArrowDown />
+    </Button>
+  );
   const step = {
     test: { hint: t.testHint, action: asEditor || toRelease },
-    notice: { hint: t.noticeHint, action: asEditor || toRelease },
+    notice: { hint: t.noticeHint, action: asEditor || toRelease || toFinding },
     sign: { hint: t.slipHint(release?.next?.message ?? ''), action: asNext || toRelease },
     canary: { hint: t.watchHint(release?.percent ?? 0), action: toRelease || toChart },
     finished: {

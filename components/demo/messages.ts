@@ -54,19 +54,19 @@ export const demoMessages = defineMessages({
 
   testHint: {
     en: 'A colleague has brought in new sales scripts. They have no emoji, and pass the quality gate. Run the sandbox.',
-    zh: '同事导入了一批新的导购话术，没有表情，也过了质量门禁。先跑一遍沙盒测试。',
+    zh: '同事导入了一批新的导购话术，没有表情，也过了质量检查。先跑一遍沙盒测试。',
   },
   noticeHint: {
-    en: 'No built-in ratio has moved, but "What changed" has found a new line in the replies. Make it a ratio.',
-    zh: '内置的比率都没有变，但“回复有何变化”发现回复里多了一句话。把它设为比率。',
+    en: 'No built-in ratio has moved, but "What changed" has found a new line in the replies. Make it a ratio before you sign.',
+    zh: '内置的比率都没有变，但“回复有何变化”发现回复里多了一句话。签字之前，先把它设为比率。',
   },
   slipHint: (next: string) => ({
     en: `You would turn this release down. Suppose that a busy team signs it all the same. Next: ${next}.`,
     zh: `换作是你，就会退回这次发布。假设大家太忙，还是签了字。下一步：${next}。`,
   }),
   watchHint: (percent: number) => ({
-    en: `${percent}% of customers now get the new scripts, and the canary watches your ratio. Give it about a minute.`,
-    zh: `现在有 ${percent}% 的客户用上了新话术，灰度正盯着你设的比率。等一分钟左右。`,
+    en: `${percent}% of customers now get the new scripts, and the canary watches your ratio. Give it a minute or two.`,
+    zh: `现在有 ${percent}% 的客户用上了新话术，灰度正盯着你设的比率。等一两分钟。`,
   }),
   caught: { en: 'It rolled back by itself', zh: '它自己回滚了' },
   unwatched: { en: 'Nothing watches the new line', zh: '没有比率在盯这句话' },
@@ -81,6 +81,7 @@ export const demoMessages = defineMessages({
   },
   toChart: { en: 'See the chart', zh: '查看图表' },
   toExamples: { en: 'Find the cause', zh: '查找原因' },
+  toFinding: { en: 'Show me', zh: '去看看' },
   toRelease: { en: 'Open the release', zh: '打开发布' },
   toAudit: { en: 'Read the audit log', zh: '查看审计日志' },
   switchTo: (name: string, role: string) => ({ en: `Continue as ${name} (${role})`, zh: `切换为 ${name}（${role}）` }),

@@ -83,7 +83,7 @@ function AnswerBar({ id, queue }: { id: string; queue: Queue }) {
       <div className="flex h-7 items-center gap-2 text-muted text-xs">
         {last && (
           <>
-            <Badge>{last.answer === 'skip' ? t.skipped : t[last.answer]}</Badge>
+            <Badge>{t.previous(last.answer === 'skip' ? t.skipped : t[last.answer])}</Badge>
             <span className="min-w-0 flex-1 truncate">{last.turn.reply}</span>
             {last.answer !== 'skip' && (
               <MakeCase key={last.turn.requestId} id={id} turn={last.turn} label={last.answer === 'yes'} />

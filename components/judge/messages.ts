@@ -21,7 +21,7 @@ export const judgeMessages = defineMessages({
   trying: { en: 'The model is reading…', zh: '模型正在判断…' },
   tried: (met: number, total: number, models: string) => ({
     en: `True of ${met} of ${plural(total, 'turn')}, says ${models}`,
-    zh: `${models} 判断了 ${total} 轮，其中 ${met} 轮符合`,
+    zh: `模型（${models}）判断了 ${total} 轮，其中 ${met} 轮符合`,
   }),
   outdated: { en: 'These verdicts are for what you tried before.', zh: '以下是修改之前的结果。' },
   nothingToTry: {
@@ -99,13 +99,13 @@ export const judgeMessages = defineMessages({
   }),
   rule: {
     en: `It is trusted once both bars lie wholly right of the ${LEAST} line, with ${FEWEST_LABELS} labels or more each. A bar is a 95% interval.`,
-    zh: `两种情况各有至少 ${FEWEST_LABELS} 条标注，且色条（95% 置信区间）都完全位于 ${LEAST} 虚线右侧，即为可信。`,
+    zh: `两种情况各有至少 ${FEWEST_LABELS} 条标注，且色条都完全位于 ${LEAST} 虚线右侧，即为可信。色条是可能范围（95% 的把握）。`,
   },
   fewFlagged: (count: number) => ({
     en: `The judge has said yes to only ${plural(count, 'turn')} so far. It cannot be trusted until people have checked ${FEWEST_LABELS} of those.`,
     zh: `模型至今只判出 ${count} 轮“符合”。要等人工核对过 ${FEWEST_LABELS} 轮这样的对话，才能确认它可信。`,
   }),
-  judgedBy: (model: string) => ({ en: `Judged by ${model}`, zh: `由 ${model} 判断` }),
+  judgedBy: (model: string) => ({ en: `Judged by ${model}`, zh: `所用模型：${model}` }),
   startLabelling: { en: 'Label turns', zh: '开始标注' },
 
   rates: { en: 'The rate, corrected by people', zh: '经人工校正的比率' },
@@ -115,7 +115,7 @@ export const judgeMessages = defineMessages({
   },
   allTurns: { en: 'All turns', zh: '全部对话' },
   judgesRate: { en: 'The judge alone', zh: '模型的判断' },
-  corrected: { en: 'Corrected, with its 95% interval', zh: '校正后（含 95% 置信区间）' },
+  corrected: { en: 'Corrected, with its 95% interval', zh: '校正后，色条是可能范围' },
   basis: (verdicts: number, labels: number) => ({
     en: `${plural(verdicts, 'verdict')}, ${plural(labels, 'label')}`,
     zh: `抽检 ${verdicts} 轮，标注 ${labels} 轮`,
@@ -143,11 +143,12 @@ export const judgeMessages = defineMessages({
   },
   skip: { en: 'Skip', zh: '跳过' },
   undo: { en: 'Undo', zh: '撤销' },
+  previous: (answer: string) => ({ en: `Last: ${answer}`, zh: `上一条：${answer}` }),
   skipped: { en: 'Skipped', zh: '已跳过' },
   labelled: (count: number) => ({ en: `You have labelled ${count}`, zh: `本次已标注 ${count} 轮` }),
   toGo: (missing: number) => ({
     en: `At least ${missing} more to check the judge`,
-    zh: `核对模型至少还需 ${missing} 轮`,
+    zh: `至少还需标注 ${missing} 轮`,
   }),
   enough: { en: 'That is enough: the judge is trusted', zh: '标注已足够：模型可信' },
   enoughPoor: { en: 'The judge is often wrong', zh: '模型常常判错' },

@@ -31,7 +31,7 @@ export const definitionMessages = defineMessages({
   ruleAsText: { en: 'A rule, written as code:', zh: '用代码写成的规则：' },
   judgeFinds: (sentence: string) => ({
     en: `A model finds this true: “${sentence}”`,
-    zh: `模型认为这句话成立：“${sentence}”`,
+    zh: `模型认为这句话成立：${sentence}`,
   }),
   eventReported: (name: string) => ({ en: `Your app reports the event “${name}”`, zh: `应用上报了事件“${name}”` }),
   scoreReported: (name: string) => ({

@@ -7,7 +7,7 @@ import type { CanaryResultsOutput, ReleaseProps } from '../releases/types';
 import { useFolded } from '../sandbox/fold';
 import { Callout, Card, EmptyState, Loaded, Stat } from '../ui';
 import { EvidenceChart } from './evidence-chart';
-import { type Measure, MeasureTable } from './measure-table';
+import { type Measure, MeasureTable, useReadsStatistics } from './measure-table';
 import { resultMessages } from './result-messages';
 
 /** How a reply is worded does not win a test. */
@@ -59,6 +59,7 @@ function OwnRatios({ watched, measures, slowMs }: CanaryResultsOutput) {
 function Findings({ release, results }: ReleaseProps & { results: CanaryResultsOutput }) {
   const t = useMessages(resultMessages);
   const format = useFormat();
+  const readsStatistics = useReadsStatistics();
   const { exposures, proof, slowMs, trail } = results;
   const { state, plan } = release;
   // A canary that has outrun the estimate is still waiting for something.
@@ -76,11 +77,9 @@ function Findings({ release, results }: ReleaseProps & { results: CanaryResultsO
   }
   const table = (label: string, measures: Measure[]) =>
     measures.length > 0 && <MeasureTable key={label} label={label} measures={measures} slowMs={slowMs} />;
-  const tables = [
-    table(t.watched, withData(results.watched)),
-    <OwnRatios key="own" {...results} />,
-    table(t.outcomes, withData(results.measures)),
-  ];
+  const watched = [table(t.watched, withData(results.watched)), <OwnRatios key="own" {...results} />];
+  const isOwnWorse = results.watched.some((measure) => isOwn(measure) && measure.verdict === 'worse');
+  const tables = [...(isOwnWorse ? watched.toReversed() : watched), table(t.outcomes, withData(results.measures))];
   return (
     <>
       <div className="flex flex-col gap-4 p-4">
@@ -108,7 +107,9 @@ function Findings({ release, results }: ReleaseProps & { results: CanaryResultsO
         {exposures.canary > 0 && <EvidenceChart release={release} trail={trail} />}
       </div>
       {plan.kind === 'ab' ? tables.toReversed() : tables}
-      <p className="border-t px-4 py-2.5 text-faint text-xs">{t.validity}</p>
+      <p className="border-t px-4 py-2.5 text-faint text-xs">
+        {readsStatistics && t.validity} {t.sameTime}
+      </p>
     </>
   );
 }

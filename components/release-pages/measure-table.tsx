@@ -1,4 +1,5 @@
 import { MEAN_MEASURES } from '@/lib/domain/release/measure-names';
+import { useMe } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import type { CanaryResultsOutput } from '../releases/types';
 import { Badge, DataTable } from '../ui';
@@ -15,10 +16,14 @@ const short = (value: number) => String(Number(value.toPrecision(2)));
 const signed = (value: number, text: (size: number) => string) =>
   `${value > 0 ? '+' : value < 0 ? '−' : ''}${text(Math.abs(value))}`;
 
+/** Business staff get the verdict in words, without odds and p-values. */
+export const useReadsStatistics = () => useMe().roles.some((role) => role !== 'business');
+
 export function MeasureTable({ label, measures, slowMs }: { label: string; measures: Measure[]; slowMs: number }) {
   const t = useMessages(resultMessages);
   const locale = useLocale();
   const format = useFormat();
+  const readsStatistics = useReadsStatistics();
   const amount = ({ name }: Measure) =>
     name === 'duration'
       ? format.duration
@@ -41,7 +46,7 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
     const { low, high } = measure.interval;
     if (low === null && high === null) return;
     if (MEAN_MEASURES.includes(measure.name)) return `${gap(measure, low ?? 0)} … ${gap(measure, high ?? 0)}`;
-    return t.odds(`${short(low ?? 0)}–${high === null ? '∞' : short(high)}`);
+    return readsStatistics && t.odds(`${short(low ?? 0)}–${high === null ? '∞' : short(high)}`);
   }
   /** First what the two columns come to, then what the verdict rests on, where that is another figure. */
   function differenceOf(measure: Measure) {
@@ -110,7 +115,9 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
               ) : (
                 <Badge tone={TONE[verdict]}>{t[verdict]}</Badge>
               )}
-              {p !== null && p < 1 && <p className={NOTE}>{p < 0.001 ? 'p < 0.001' : `p = ${short(p)}`}</p>}
+              {readsStatistics && p !== null && p < 1 && (
+                <p className={NOTE}>{p < 0.001 ? 'p < 0.001' : `p = ${short(p)}`}</p>
+              )}
             </>
           ),
         },

@@ -42,7 +42,7 @@ function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }
   const to = endedAt && Date.parse(endedAt) + HOUR_MS < Date.now() ? around(endedAt, HOUR_MS) : undefined;
   return (
     <Section title={t.ratios}>
-      <RatioCharts prompt={prompt} environment={environment} only={SHOWN} from={from} to={to} />
+      <RatioCharts prompt={prompt} environment={environment} only={SHOWN} ownFirst from={from} to={to} />
     </Section>
   );
 }

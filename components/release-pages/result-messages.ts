@@ -49,8 +49,12 @@ export const resultMessages = defineMessages({
   }),
   outcomes: { en: 'Outcomes', zh: '业务效果' },
   validity: {
-    en: 'Intervals are 95%. They and the p-values hold however often you look. The verdict is like for like: it compares only customers of the same time, so that a busy or a bad hour cannot tip it.',
-    zh: '区间的置信度为 95%。区间和 p 值不会因为反复查看而失效。结论依据同期对比：只比较同一时段的客户，不受各时段流量和表现起伏的影响。',
+    en: 'Intervals are 95%. They and the p-values hold however often you look.',
+    zh: '区间的置信度为 95%。区间和 p 值不会因为反复查看而失效。',
+  },
+  sameTime: {
+    en: 'The verdict is like for like: it compares only customers of the same time, so that a busy or a bad hour cannot tip it.',
+    zh: '结论依据同期对比：只比较同一时段的客户，不受各时段流量和表现起伏的影响。',
   },
   share: { en: 'Share of customers', zh: '客户比例' },
   safety: { en: 'Evidence of safety', zh: '安全的证据' },

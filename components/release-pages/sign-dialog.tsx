@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { type SignerRole, signaturesNeeded } from '@/lib/domain/release/policy';
 import { useWrite } from '../api';
+import { SandboxChangesNote } from '../behaviour/sandbox-changes';
 import { useLocale, useMessages } from '../i18n';
 import { stepMessages } from '../releases/step-messages';
 import type { ReleaseDialogProps, ReleaseProps } from '../releases/types';
@@ -105,6 +106,7 @@ export function SignDialog({ release, onClose }: ReleaseDialogProps) {
         </Callout>
       )}
       <Regression release={release} />
+      <SandboxChangesNote release={release} inDialog />
       <WeakerWatches release={release} />
     </Confirm>
   );
