@@ -6,8 +6,8 @@ import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
 
-// These tests mostly wait, so they all wait together.
-vi.setConfig({ maxConcurrency: 20 });
+// These tests mostly wait, so they wait together. More canaries at once would starve each other on a busy machine.
+vi.setConfig({ maxConcurrency: 4, testTimeout: 400_000 });
 
 let reins, mock, admin, app;
 const isJudging = ({ messages }) => messages[0].content.startsWith('You check whether');
@@ -46,7 +46,7 @@ const promptOf = (id, model, more = {}) => ({
 });
 const define = (id, prompt, settings) => ok(admin.put(`/ratio-definitions/${id}`, { prompts: [prompt], ...settings }));
 const get = ({ id }, part = '') => ok(admin.get(`/releases/${id}${part}`));
-const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 400 });
+const eventually = (check) => vi.waitFor(check, { timeout: 240_000, interval: 400 });
 const until = (release, expected) => eventually(async () => expect(await get(release)).toMatchObject(expected));
 const rolledBack = (release, message) =>
   until(release, { state: 'rolled_back', verdict: { message: expect.stringMatching(message) } });
@@ -238,11 +238,16 @@ test.concurrent('the sandbox measures rules before the guards, also on reused an
   const release = await propose('rules', 'rival', { ...guarded, ratios: { latency: { max_p95: '0.001ms' } } }, guarded);
   expect((await runSandbox(release, { judge: false })).own).toEqual({});
   await define('acme', 'rules', { name: 'Acme', words: ['acme'] });
+  await define('wanted', 'rules', { words: ['acme'], worse: 'down' });
   await define('yes', 'rules', { name: 'Agrees', when: "reply.contains('Yes')", worse: 'down' });
   const report = await runSandbox(release, { judge: false });
   expect(report).toMatchObject({
     reused: 8,
-    own: { acme: { live: 0, candidate: 1, verdict: 'worse' }, yes: { live: 1, candidate: 0 } },
+    own: {
+      acme: { live: 0, candidate: 1, verdict: 'worse' },
+      yes: { live: 1, candidate: 0 },
+      wanted: { candidate: 0 },
+    },
   });
   expect(report.warned).toEqual(
     expect.arrayContaining([

@@ -35,3 +35,6 @@ export const ratioOfOneTurn = (after: boolean, before = after): Ratio => ({
   total: 1,
   countBeforeGuards: Number(before),
 });
+
+/** What is wanted counts only if the model wrote it and the customer got it. */
+export const isKept = (ratio?: Ratio) => !!ratio && ratio.count > 0 && ratio.countBeforeGuards > 0;

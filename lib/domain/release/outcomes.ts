@@ -1,6 +1,6 @@
 import { similarity } from '../detectors';
 import { latestSignals, type Signals, WORST_RATINGS_UP_TO } from '../ratio/feedback';
-import { isMet, type Measures, type Ratio } from '../ratio/ratio';
+import { isKept, isMet, type Measures } from '../ratio/ratio';
 import type { KnownRatio } from '../ratio-definitions/catalog';
 import { baseOf, type RatioBase } from '../ratio-definitions/rules';
 import { mean } from '../statistics/averages';
@@ -44,9 +44,6 @@ function shareReaderOf(ratio: KnownRatio, { definitions = [] }: Watch) {
     return amount(`${ratio.key}Share`, total ? count / total : undefined);
   };
 }
-
-/** What is wanted counts only if the model wrote it and the customer got it. */
-const isKept = (ratio?: Ratio) => !!ratio && ratio.count > 0 && ratio.countBeforeGuards > 0;
 
 /**
  * Whether these turns met each ratio. Behaviour is taken before guards too, which would hide the drift that we watch for.

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isKept } from '../ratio/ratio';
 import type { KnownRatio } from '../ratio-definitions/catalog';
 import type { Worse } from '../ratio-definitions/definition';
 import { mean } from '../statistics/averages';
@@ -64,13 +65,15 @@ const OF_CALLS = [
 ];
 
 const readerOf =
-  ({ key, kind }: KnownRatio): Reader =>
+  ({ key, kind, worse }: KnownRatio): Reader =>
   ({ measures: { [key]: ratio }, refused }, _, other) => {
     // Out of all replies: a version that never asks for an action must still be comparable.
     if (key === 'refusedAction') return refused.length > 0;
     // An answer that an earlier version stored has lost what the model wrote, so neither side is read before guards.
     const isLost = kind !== 'builtIn' && !!other && !other.failure && other.replyBeforeGuards === undefined;
-    return ratio?.total ? (isLost ? ratio.count : ratio.countBeforeGuards) > 0 : undefined;
+    if (!ratio?.total) return undefined;
+    if (isLost) return ratio.count > 0;
+    return worse === 'down' ? isKept(ratio) : ratio.countBeforeGuards > 0;
   };
 
 /** In the order in which a report shows them. Many own ratios share the false warnings of the few built-in ones. */

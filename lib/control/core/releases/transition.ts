@@ -31,7 +31,7 @@ export async function readDeployment(tx: Transaction, release: Release, type: Re
 
 function columnsOf({ event, before, after }: Transition, release: Release, terms: Terms | undefined, now: Date) {
   const { state, percent, paused, baselineId } = after;
-  const answersAlert = event === 'rolled_back' && release.verdict?.do === 'alarm';
+  const answersAlert = event === 'rolled_back' && before.state === 'live' && release.verdict?.do === 'alarm';
   return {
     state,
     percent,

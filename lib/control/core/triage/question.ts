@@ -4,6 +4,7 @@ import { findRatio } from '@/lib/control/core/ratios/known';
 import { hasEmoji, WordList } from '@/lib/domain/detectors';
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { compileCondition } from '@/lib/domain/prompt/languages/condition';
+import { RATIOS } from '@/lib/domain/ratio/descriptions';
 import { type KnownRatio, ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
 import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
 import { DAY_MS } from '@/lib/domain/time';
@@ -15,12 +16,17 @@ export type AskedQuestion = Question & { definition?: RatioDefinition };
 export const worstBy = <Item>(items: Item[], score: (item: Item) => number) =>
   items.toSorted((a, b) => score(b) - score(a))[0];
 
-/** When nobody says what moved: the largest share whose rise is harm, or else a stream that stutters. */
+/**
+ * When nobody says what moved: the largest share whose rise is harm, or else a stream that stutters. Own ratios come
+ * last, since one may be high on an ordinary day.
+ */
 function worstSymptom(groups: Figures[], ratios: KnownRatio[]): string {
   const level = (symptom: string) => Math.max(0, ...groups.map((figures) => levelOf(figures, { symptom })));
   const shares = ratios.filter(({ alert, worse, kind }) => alert && worse === 'up' && kind !== 'score');
-  const share = worstBy([...shares.map(({ id }) => id), 'unsupported'], level) ?? 'emoji';
-  return level(share) === 0 && level('redraws') > SMOOTH_REDRAWS ? 'redraws' : share;
+  const ids = shares.map(({ id }) => id);
+  const share = worstBy([...ids.filter((id) => id in RATIOS), 'unsupported'], level) ?? 'emoji';
+  if (level(share) > 0) return share;
+  return level('redraws') > SMOOTH_REDRAWS ? 'redraws' : (worstBy(ids, level) ?? share);
 }
 
 function sourceOf({ words, in: place = 'reply', when }: RatioDefinition): Question['source'] {

@@ -81,7 +81,8 @@ async function notificationsOf({ db }: Services, release: Release, event: AuditE
   const explanation = after.explanation && nameOnOneLine(after.explanation);
   const body = joinWordings([template.waits ?? by, explanation ?? (!!reason && { en: reason, zh: reason })]);
   const owners = template.urgent ? await ownersOf(db, release.project, release.prompt) : [];
-  const twin = after.rule ? { release, rule: after.rule } : undefined;
+  // That a canary waits for a person is news, even if its ratio's own alert has fired.
+  const twin = after.rule && !after.canary ? { release, rule: after.rule } : undefined;
   const to = owners.map(({ id }) => id);
   return [{ ...about(release, template.say(after), body), kind, to, thread: release.id, twin }];
 }
