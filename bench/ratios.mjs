@@ -10,7 +10,7 @@ import { closedLoop } from './gateway/load.mjs';
 import { median } from './support/median.mjs';
 import { cpuMicroseconds } from './support/processes.mjs';
 
-const ROUNDS = 15;
+const ROUNDS = 11;
 
 /** Two of them match every reply of the mock and of the past, and a third most questions. */
 const RULES = [
@@ -40,27 +40,38 @@ const RULES = [
   ].map((when) => ({ when })),
 ];
 
-async function define({ admin }) {
-  for (const [at, rule] of RULES.entries()) await ok(admin.put(`/ratio-definitions/rule-${at}`, rule));
+/** What most teams write. One of them matches every reply. */
+const PLAIN_RULES = RULES.map((_, at) => ({ when: `reply.contains('${at ? `竞品${at}` : '包裹'}')` }));
+
+async function define({ admin }, rules = RULES) {
+  for (const [at, rule] of rules.entries()) await ok(admin.put(`/ratio-definitions/rule-${at}`, rule));
 }
+
+const isCounting = async ({ admin }) =>
+  (await ok(admin.get('/ratio-definitions'))).items.some(({ counting }) => counting);
 
 /** Two installs take turns, and each round of one is held against the next round of the other. */
 async function throughput(stops) {
   const [plain, ruled] = [await startGateways({ alone: true }, stops), await startGateways({ alone: true }, stops)];
-  await define(ruled.reins);
-  for (const stream of [false, true]) {
+  for (const [name, rules, stream] of [
+    ['Plain rules, JSON', PLAIN_RULES, false],
+    ['Mixed rules, JSON', RULES, false],
+    ['Mixed rules, streamed', RULES, true],
+  ]) {
+    await define(ruled.reins, rules);
+    while (await isCounting(ruled.reins)) await sleep(200);
     async function round({ targets: { reins } }, seconds) {
       const before = cpuMicroseconds(reins.pid);
       const { rate, requests } = await closedLoop(reins, { clients: 32, seconds, stream });
       await sleep(600);
       return { rate, cpu: (cpuMicroseconds(reins.pid) - before) / requests };
     }
-    for (const install of [plain, ruled]) await round(install, 4);
+    for (const install of [plain, ruled]) await round(install, 3);
     const rounds = [];
-    while (rounds.length < ROUNDS) rounds.push([await round(plain, 1.5), await round(ruled, 1.5)]);
+    while (rounds.length < ROUNDS) rounds.push([await round(plain, 1), await round(ruled, 1)]);
     const middle = (read) => median(rounds.map(read));
     console.log(
-      `${stream ? 'Streamed' : 'JSON'}: ${middle(([one]) => one.rate).toFixed(0)} requests/s without rules. With ${RULES.length}: ` +
+      `${name}: ${middle(([one]) => one.rate).toFixed(0)} requests/s without rules. With ${RULES.length}: ` +
         `${middle(([one, other]) => other.rate / one.rate).toFixed(3)} of that (goal 0.9), and ` +
         `${middle(([one, other]) => other.cpu - one.cpu).toFixed(0)} µs more on ${middle(([one]) => one.cpu).toFixed(0)} µs a request`,
     );
@@ -80,8 +91,7 @@ async function past(stops, turns) {
   const started = performance.now();
   await define(reins);
   const meanwhile = [];
-  while ((await ok(reins.admin.get('/ratio-definitions'))).items.some(({ counting }) => counting))
-    meanwhile.push(await serve(2));
+  while (await isCounting(reins)) meanwhile.push(await serve(2));
   const seconds = (performance.now() - started) / 1000;
 
   const { items } = await ok(reins.admin.get('/ratios?minutes=50000'));

@@ -28,7 +28,7 @@ test.each([
 });
 
 test("a file named after one of Reins's figures is refused", () => {
-  expect(() => readRatioFile('event: a', 'emoji')).toThrow('a figure of this name');
+  expect(() => readRatioFile('event: a', 'emoji')).toThrow('itself uses this name');
 });
 
 test('what is written reads the same, also over another file, whose comments stay', () => {

@@ -24,9 +24,12 @@ function guardsThatActed({ trace }: FinishedTurn) {
   return storable(guards);
 }
 
+/** As JSON, joined by hand: an object with a new set of keys on every turn is slow to make. */
 function measuresKept({ measures, own }: LabelledTurn) {
-  if (!own?.length) return measures;
-  return { ...measures, ...Object.fromEntries(own.map(({ number, ratio }) => [keyOfNumber(number), ratio])) };
+  const builtIn = JSON.stringify(measures);
+  if (!own?.length) return builtIn;
+  const parts = own.map(({ number, ratio }) => `"${keyOfNumber(number)}":${JSON.stringify(ratio)}`);
+  return `${builtIn.slice(0, -1)},${parts.join()}}`;
 }
 
 /** `cutOffAt` is when its replica last heard from the database, if the turn did without it. */
@@ -56,7 +59,7 @@ const COLUMNS: [name: string, type: string, cell: (turn: LabelledTurn) => string
   ['outputTokens', 'int', (turn) => whole(turn.usage?.output)],
   ['cost', 'float8', (turn) => number(turn.cost)],
   ['error', 'text', (turn) => text(turn.error)],
-  ['measures', 'json', (turn) => JSON.stringify(measuresKept(turn))],
+  ['measures', 'json', measuresKept],
   ['guards', 'text', guardsThatActed],
   ['question', 'text', (turn) => storable(turn.trace.question)],
   ['reply', 'text', (turn) => storable(turn.trace.reply)],

@@ -5,7 +5,7 @@ import { DAY_MS } from '@/lib/domain/time';
 import type { Recorder } from '@/lib/runtime/ports/recorder';
 import type { Groups } from '../observed/groups';
 import type { Platform } from '../platform/services';
-import type { MeasureOwn } from '../ratios/measure';
+import type { MeasureOwn, OwnMeasures } from '../ratios/measure';
 import { Batch, type LabelledTurn, type SealedBatch, STORE_BATCH, sealBatch, storable } from './batch';
 import { withoutErased } from './late-turns';
 import { createPartition } from './partitions';
@@ -41,6 +41,7 @@ export function createRecorder(
   const label = createLabeller(100, 64);
   const labelModel = createLabeller(1000, 400);
   const partitions = new Set<number>();
+  const finished: FinishedTurn[] = [];
   const waiting: SealedBatch[] = [];
   /** Passed-through turns whose group this replica does not know yet. */
   const ungrouped: LabelledTurn[] = [];
@@ -147,6 +148,7 @@ export function createRecorder(
   // One run at a time, and at most one queued behind it, which later callers share.
   let queued: Promise<void> | undefined;
   function write() {
+    takeFinished();
     queued ??= writing.then(() => {
       queued = undefined;
       writing = writeWaiting();
@@ -170,6 +172,34 @@ export function createRecorder(
     return whyShorten(trace, (bytes) => [...backlog, ...spooledBatches.pressures(open.characters + bytes)]);
   }
 
+  function take(turn: FinishedTurn, own?: OwnMeasures) {
+    const why = whyNotWhole(turn);
+    if (why) spool.countShortened(why);
+    const labelled: LabelledTurn = Object.assign(why ? { ...turn, trace: shortenTrace(turn.trace) } : turn, own, {
+      channel: label(`channel ${turn.project}`, turn.channel),
+      scenario: label(`scenario ${turn.project}`, turn.scenario),
+      model: turn.bundle ? storable(turn.model ?? '') : labelModel(turn.project, turn.model),
+    });
+    if (link.degraded) return void spooledTurns.add({ ...labelled, cutOffAt: polledAt });
+    if (labelled.prompt) add(labelled);
+    else awaitGroup(labelled);
+  }
+
+  /** The turns of one round of the event loop go through each step together, while its code is in the processor's cache. */
+  function takeFinished() {
+    const turns = finished.splice(0);
+    const measured = turns.map((turn) => logged(() => measureOwn(turn)));
+    for (const [at, turn] of turns.entries()) logged(() => take(turn, measured[at]));
+  }
+
+  function logged<Result>(work: () => Result) {
+    try {
+      return work();
+    } catch (error) {
+      log.error({ err: error }, 'Could not measure or record a turn');
+    }
+  }
+
   const timer = setInterval(write, FLUSH_MS);
   link.on('down', write);
   onStop(() => {
@@ -183,20 +213,7 @@ export function createRecorder(
       await Promise.all([spooledBatches.catchUp(), spooledTurns.catchUp()]);
     },
     record(turn: FinishedTurn) {
-      const why = whyNotWhole(turn);
-      if (why) spool.countShortened(why);
-      const labelled: LabelledTurn = Object.assign(
-        why ? { ...turn, trace: shortenTrace(turn.trace) } : turn,
-        measureOwn(turn),
-        {
-          channel: label(`channel ${turn.project}`, turn.channel),
-          scenario: label(`scenario ${turn.project}`, turn.scenario),
-          model: turn.bundle ? storable(turn.model ?? '') : labelModel(turn.project, turn.model),
-        },
-      );
-      if (link.degraded) return void spooledTurns.add({ ...labelled, cutOffAt: polledAt });
-      if (labelled.prompt) add(labelled);
-      else awaitGroup(labelled);
+      if (finished.push(turn) === 1) setImmediate(takeFinished);
     },
   };
 }

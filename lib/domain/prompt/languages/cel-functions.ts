@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { PROMPT_LIMITS } from './limits';
 import { compilePattern, type Pattern } from './pattern';
 
-const { BOOL, DOUBLE, DYN, INT } = CelScalar;
+const { BOOL, DOUBLE, DYN, INT, STRING } = CelScalar;
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   '_+_': (a, b) => a + b,
@@ -24,6 +24,11 @@ const listContains = celMethod('contains', listType(DYN), [DYN], BOOL, function 
   return [...this].some((item) => plain(item) === plain(wanted));
 });
 
+/** CEL's own makes an array of the characters to count them. */
+const sizeOfText = celFunc('size', [STRING], INT, (text) =>
+  BigInt(text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0)),
+);
+
 /** Wrapped around the test of every loop. */
 export const STEP_FUNCTION = 'reins_step';
 
@@ -42,5 +47,5 @@ export function createCelEnvironment() {
     memoMethod: compilePattern,
   });
   const re2 = { compile: (source: string) => patterns.memo(source) };
-  return { used, environment: celEnv({ funcs: [...mixedArithmetic, listContains, step], re2 }) };
+  return { used, environment: celEnv({ funcs: [...mixedArithmetic, listContains, sizeOfText, step], re2 }) };
 }
