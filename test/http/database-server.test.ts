@@ -72,6 +72,10 @@ async function runsAShop(server: string, query = '') {
   const { requestId } = await say('退货运费', { conversation: 'c' });
   expect(JSON.stringify(bot.model.requests.at(-1))).toMatch(/(?=.*re: first)(?=.*由小店承担)/);
   await expect.poll(async () => (await reins.admin.get(`/turns/${requestId}`)).status).toBe(200);
+  await ok(reins.admin.put('/ratio-definitions/first', { words: ['first'] }));
+  await expect
+    .poll(async () => (await ok(reins.admin.get('/ratios'))).items[0].ratios.first)
+    .toMatchObject({ count: 1, total: 2 });
   await ok(reins.admin.put('/privacy', await ok(reins.admin.get('/privacy'))));
   await expect.poll(() => sqlAt(direct, "SELECT FROM pgboss.job WHERE state = 'completed'")).not.toEqual([]);
 

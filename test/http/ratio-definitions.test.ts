@@ -1,4 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
+import { Batch, STORE_BATCH, sealBatch, withAllColumns } from '@/lib/serving/recorder/batch';
+import { createPartition } from '@/lib/serving/recorder/partitions';
 import { startRuntime, system, user } from '../support/runtime.mjs';
 import { createSession, ok } from '../support/session.mjs';
 
@@ -123,6 +126,31 @@ describe('a rule', () => {
     await counted();
     await expect.poll(() => rt.reins.sql('SELECT FROM "UnmeasuredTurn"')).toEqual([]);
     for (const id of ids) expect(await ratioOf('busy', id)).toEqual([marked, sent, marked]);
+  });
+
+  test('counts a turn from the spool of an earlier version, which arrives after the past was counted', async () => {
+    await ok(define('spooled', { words: ['late'], prompts: ['spooled'] }));
+    await counted();
+    const batch = new Batch();
+    const place = {
+      project: 'default',
+      environment: 'staging',
+      prompt: 'spooled',
+      bundle: 'b',
+      release: 'r',
+      arm: 'live',
+    };
+    for (const reply of ['late', 'soon'])
+      batch.add({
+        ...{ ...place, channel: '', scenario: '', model: '', requestId: reply, startedAt: Date.now(), latencyMs: 1 },
+        measures: { emoji: ratioOfOneTurn(false) },
+        trace: { question: '', reply, verdicts: [], attempts: [] },
+      });
+    for (const day of batch.days) await createPartition({ pool: { query: rt.reins.sql } }, day);
+    const old = { ...sealBatch(batch), parameters: batch.parameters().slice(0, -3) };
+    await rt.reins.sql(STORE_BATCH, withAllColumns(old).parameters);
+    await expect.poll(() => ratioOf('spooled', 'spooled')).toEqual([1, 2, 1]);
+    expect(await behind('spooled')).toEqual(['late']);
   });
 
   test("watches an app's own prompt, and no other", async () => {
