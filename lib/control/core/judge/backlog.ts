@@ -1,11 +1,12 @@
 import { type Database, Prisma, select } from '@/lib/adapters/database/client';
+import { ofPrompts } from '@/lib/control/core/ratios/of-prompts';
 import { appliesTo } from '@/lib/domain/ratio-definitions/catalog';
 import { DAY_MS, MINUTE_MS } from '@/lib/domain/time';
 import { task } from '@/lib/serving/platform/background';
 import { AHEAD, payFor } from './budget';
 import { AT_ONCE, type JudgedDefinition, type Round } from './round';
 import { LAST_LABELS } from './trust';
-import { IS_JUDGEABLE, type Judges, judgesOf, ofPrompts, SERVED_COLUMNS, type ServedTurn, withJudges } from './turns';
+import { IS_JUDGEABLE, type Judges, judgesOf, SERVED_COLUMNS, type ServedTurn, withJudges } from './turns';
 import { type Asked, addJudgements, judgeTurn, MOST_TRIES } from './verdicts';
 
 const PAST = { turns: 200, ms: 7 * DAY_MS, mostRead: 20_000 };

@@ -1,4 +1,5 @@
 import { Prisma } from '@/lib/adapters/database/client';
+import { ofPrompts } from '@/lib/control/core/ratios/of-prompts';
 import { drawPairs, drawTurns, type Stream } from '@/lib/domain/judge/draw';
 import { callsAllowed, type Spend, spend } from '@/lib/domain/ratio/budget';
 import { appliesTo } from '@/lib/domain/ratio-definitions/catalog';
@@ -7,7 +8,7 @@ import { loadBundle } from '@/lib/serving/bundles/load';
 import { AHEAD, type ProjectBudget, payFor } from './budget';
 import { awaitsGrade, gradeTurn, takeToGrade } from './grades';
 import { AT_ONCE, type Round } from './round';
-import { IS_JUDGEABLE, ofPrompts, withJudges } from './turns';
+import { IS_JUDGEABLE, withJudges } from './turns';
 import { type Asked, addJudgements, judgeTurn } from './verdicts';
 import {
   type Canaries,

@@ -1,12 +1,13 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
 import type { Context } from '@/lib/control/base/operation';
+import { ofPrompts } from '@/lib/control/core/ratios/of-prompts';
 import type { Stratum } from '@/lib/domain/judge/strata';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { floorTo } from '@/lib/domain/ratio/rollups';
 import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
 import { DAY_MS } from '@/lib/domain/time';
 import { readDefinitions } from '@/lib/serving/ratios/definitions';
-import { ofPrompts, type Served } from './turns';
+import type { Served } from './turns';
 
 const MOST_VERDICTS = 10_000;
 const CELL_MINUTES = 360;

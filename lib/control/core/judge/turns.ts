@@ -17,9 +17,6 @@ export const SERVED_COLUMNS = Prisma.raw('"requestId", "startedAt", environment,
 /** The condition for turns in which the assistant said or did something. */
 export const IS_JUDGEABLE = Prisma.sql`error IS NULL AND (reply <> '' OR tools IS NOT NULL) AND reply <> ${ERASED}`;
 
-export const ofPrompts = (prompts: string[] | undefined) =>
-  prompts ? Prisma.sql`prompt = ANY(${prompts})` : Prisma.sql`true`;
-
 /**
  * Who judges a turn: the judge of its prompt's live release, so that a canary's two arms have the same one, and a new
  * model does not mark its own work. A turn that was passed through has only the model that served it.

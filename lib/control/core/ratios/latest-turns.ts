@@ -1,5 +1,6 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
 import { filtersOf } from './figures';
+import { ofPrompts } from './of-prompts';
 
 const MOST_SEARCHED = 50_000;
 
@@ -11,5 +12,5 @@ export async function amongLatestTurns(db: Database, { project, environment, pro
   const [edge] = await db.$queryRaw<{ startedAt: Date }[]>`
     SELECT "startedAt" FROM "Turn" WHERE ${indexed} ORDER BY "startedAt" DESC OFFSET ${MOST_SEARCHED} LIMIT 1`;
   return Prisma.sql`${indexed} AND "startedAt" >= ${edge?.startedAt ?? new Date(0)} ${filtersOf({ environment })}
-    ${prompts ? Prisma.sql`AND prompt = ANY(${prompts})` : Prisma.empty}`;
+    AND ${ofPrompts(prompts)}`;
 }

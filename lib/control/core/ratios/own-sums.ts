@@ -3,6 +3,7 @@ import { AT } from '@/lib/domain/metrics/tally';
 import { ceilTo, placeOfOwn } from '@/lib/domain/ratio/rollups';
 import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
 import { LAST_MOMENT } from '@/lib/domain/time';
+import { ofPrompts } from './of-prompts';
 
 /** The emoji detector reads every reply, so its total is their number. */
 const BASES = { replies: AT.emoji + 1, turns: AT.turns };
@@ -24,8 +25,7 @@ export async function readOwnSums(db: Database, definitions: RatioDefinition[]) 
       Prisma.sql`coalesce(sum(tally[${Prisma.raw(`${at + 1}`)}]) FILTER (WHERE ${filter} AND start >= ${new Date(since)}), 0)`;
     const { page, at } = placeOfOwn(number);
     const stored = (offset: number) => sum(at + offset, Prisma.raw(`page = ${page}`));
-    const base =
-      outOf !== 'measured' && sum(BASES[outOf], prompts ? Prisma.sql`prompt = ANY(${prompts})` : Prisma.raw('true'));
+    const base = outOf !== 'measured' && sum(BASES[outOf], ofPrompts(prompts));
     return { since, own: [stored(0), base ? NONE : stored(1), stored(2)], common: [NONE, base || NONE, NONE] };
   });
   return {
